@@ -10,6 +10,10 @@ $(HOOKS): src/sim/entry/hooks/inlined.c $(HOST_STAMP)
 # Without debugging information, gdb's `step` passes over the hooks. source_line.c reads its own.
 $(filter-out %/source_line.o %/built_ins.o %/debug/link.o,$(SIM_OBJECTS)): PART_CFLAGS += $(if $(call on,DEBUG),,-g0)
 
+# A warp's lanes are those of AVX2's vectors. On an x86-64 without it, umcc has no kernel call this.
+$(BUILD)/host/src/sim/gpu/lockstep/accesses.o: PART_CFLAGS += \
+  $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),-march=x86-64-v3)
+
 # Starting a std::thread takes a type that is private to it since gcc 13.
 $(BUILD)/host/src/sim/entry/hooks/cxx_library.o: PART_CFLAGS += -fno-access-control
 tidy/src/sim/entry/hooks/cxx_library.cpp: TIDY_EXTRA += -fno-access-control

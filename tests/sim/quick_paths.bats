@@ -21,3 +21,21 @@ outcome() {
   done
   for kind in 'race' 'out of bounds' 'written' '"errors": 0'; do grep -q "$kind" all; done
 }
+
+@test "so are those of random kernels, many of whose blocks run in lockstep" {
+  local count=${KERNELS:-40}
+  python3 tests/sim/write_kernels.py "${SEED:-1}" "$count" >"$BATS_TEST_TMPDIR/random.cu"
+  cd "$BATS_TEST_TMPDIR"
+  "$BUILD/bin/umcc" -w random.cu -o program
+  for kernel in $(seq 0 $((count - 1))); do
+    echo "kernel $kernel"
+    LOCKSTEP_FILE=others UMSIM_PLAIN_PATH=1 outcome "$kernel" >plain
+    LOCKSTEP_FILE=others UMSIM_PARTNERS=1 outcome "$kernel" | diff plain -
+    LOCKSTEP_FILE=won outcome "$kernel" | diff plain -
+    cat plain >>all
+  done
+  for kind in 'race' '"errors": 0'; do grep -q "$kind" all; done
+  if [[ $(uname -m) != x86_64 ]] || grep -qw avx2 /proc/cpuinfo; then
+    (($(grep -cvx 0 won) > count / 3))
+  fi
+}

@@ -26,23 +26,23 @@ static kernel_turn take(void) {
 
 START_TEST(loads_wait_together_until_one_comes_round_and_a_store_waits_alone) {
   access_site a = {0}, b = {0}, c = {0};
-  steps_begin_go(1);
+  steps_begin_go(&gpu_now.steps, 1);
   for (uint64_t round = 1; round <= 8; round++) {
-    ck_assert_uint_eq(steps_next(&a, false), round);
-    steps_take(&a, false);
-    ck_assert_uint_eq(steps_next(&b, false), round);
-    steps_take(&b, false);
+    ck_assert_uint_eq(steps_next(&gpu_now.steps, a.burst, false), round);
+    steps_take(&gpu_now.steps, &a.burst, false);
+    ck_assert_uint_eq(steps_next(&gpu_now.steps, b.burst, false), round);
+    steps_take(&gpu_now.steps, &b.burst, false);
   }
-  ck_assert_uint_eq(steps_next(&c, true), 9);
+  ck_assert_uint_eq(steps_next(&gpu_now.steps, c.burst, true), 9);
 }
 
 START_TEST(a_barrier_takes_a_step_only_if_loads_are_under_way) {
   access_site load = {0};
-  steps_begin_go(1);
-  steps_take(&load, false);
-  steps_await_loads();
-  steps_await_loads();
-  ck_assert_uint_eq(steps_next(&load, false), 2);
+  steps_begin_go(&gpu_now.steps, 1);
+  steps_take(&gpu_now.steps, &load.burst, false);
+  steps_await_loads(&gpu_now.steps);
+  steps_await_loads(&gpu_now.steps);
+  ck_assert_uint_eq(steps_next(&gpu_now.steps, load.burst, false), 2);
 }
 
 START_TEST(close_steps_make_one_visit_whatever_their_order) {

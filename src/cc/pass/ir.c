@@ -2,6 +2,7 @@
 
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 #include "cli/common/usage.h"
@@ -208,15 +209,26 @@ bool ir_constant_offset(value element_pointer, int64_t *offset) {
     value index = LLVMGetOperand(element_pointer, (unsigned)i);
     if (!LLVMIsAConstantInt(index)) return false;
     const int64_t number = LLVMConstIntGetSExtValue(index);
-    if (i > 1 && LLVMGetTypeKind(within) == LLVMStructTypeKind) {
-      *offset += (int64_t)LLVMOffsetOfElement(ir.layout, within, (unsigned)number);
-      within = LLVMStructGetTypeAtIndex(within, (unsigned)number);
-    } else {
-      if (i > 1) within = LLVMGetElementType(within);
-      *offset += number * (int64_t)ir_room(within);
-    }
+    const bool is_member = i > 1 && LLVMGetTypeKind(within) == LLVMStructTypeKind;
+    if (is_member) *offset += (int64_t)LLVMOffsetOfElement(ir.layout, within, (unsigned)number);
+    if (i > 1) within = ir_part_of(within, index);
+    if (!is_member) *offset += number * (int64_t)ir_room(within);
   }
   return true;
+}
+
+type ir_part_of(type whole, value index) {
+  return LLVMGetTypeKind(whole) == LLVMStructTypeKind
+             ? LLVMStructGetTypeAtIndex(whole, (unsigned)LLVMConstIntGetZExtValue(index))
+             : LLVMGetElementType(whole);
+}
+
+value ir_case_of(value switch_instruction, unsigned way) {
+#if LLVM_VERSION_MAJOR >= 22
+  return LLVMGetSwitchCaseValue(switch_instruction, way);
+#else
+  return LLVMGetOperand(switch_instruction, 2 * way);
+#endif
 }
 
 static unsigned attribute_named(const char *name) {

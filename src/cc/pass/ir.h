@@ -94,6 +94,11 @@ value ir_base(value pointer);
 // What a getelementptr adds; false if that is not constant.
 bool ir_constant_offset(value element_pointer, int64_t *offset);
 
+// The member or the item of a struct or an array that an index of a getelementptr picks.
+type ir_part_of(type whole, value index);
+
+value ir_case_of(value switch_instruction, unsigned way);  // from 1; way 0 is the default
+
 bool ir_has_attribute(value function, const char *name);
 LLVMAttributeRef ir_parameter_attribute(value function_or_call, unsigned position,
                                         const char *name);

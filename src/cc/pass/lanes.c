@@ -21,30 +21,66 @@ static bool is_source(value instruction) {
          ir_calls(instruction, "umsim_atomic_begin") || ir_calls(instruction, "umsim_exchange");
 }
 
-static bool varies(GHashTable *varying, value instruction, const flow_block *in, bool is_kernel) {
+typedef enum { USUALLY_IN_FUNCTION, USUALLY_IN_KERNEL, EVER } question;
+
+// A twin gives a local array the same address in all lanes, and a barrier has one result.
+static bool is_ever_source(value instruction) {
+  const ir_access access = ir_access_of(instruction);
+  value base = access.address ? ir_base(access.address) : NULL;
+  return access.stores || LLVMIsAAllocaInst(base) ||
+         (base && g_str_equal(ir_name(base), "threadIdx")) ||
+         ir_calls(instruction, "umsim_atomic_begin") || ir_calls(instruction, "umsim_exchange") ||
+         ir_calls(instruction, "umsim_source_lane");
+}
+
+// Whether lanes may come to a block by different ways, or from different turns of a loop.
+static bool lanes_may_part_before(const flow *graph, GHashTable *varying, const flow_block *join) {
+  const flow_block *loop = flow_loop_left_for(join), *top = loop ? loop : join->dominator;
+  for (guint i = top->order; i < graph->blocks->len; i++) {
+    const flow_block *block = graph->blocks->pdata[i];
+    if ((i < join->order || (loop && flow_is_within(block, loop))) &&
+        g_hash_table_contains(varying, LLVMGetBasicBlockTerminator(block->block)))
+      return true;
+  }
+  return false;
+}
+
+static bool varies(const flow *graph, GHashTable *varying, value instruction, question asked) {
+  const flow_block *in = flow_at(graph, instruction);
+  if (asked == EVER && ir_calls(instruction, "umsim_barrier")) return false;
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
     value operand = LLVMGetOperand(instruction, (unsigned)i);
-    if (g_hash_table_contains(varying, operand) || (!is_kernel && LLVMIsAArgument(operand)))
+    if (g_hash_table_contains(varying, operand) ||
+        (asked == USUALLY_IN_FUNCTION && LLVMIsAArgument(operand)))
       return true;
   }
   if (LLVMIsAPHINode(instruction) && !flow_is_header(in))
-    return g_hash_table_contains(varying, LLVMGetBasicBlockTerminator(in->dominator->block));
-  return is_source(instruction);
+    return asked == EVER
+               ? lanes_may_part_before(graph, varying, in)
+               : g_hash_table_contains(varying, LLVMGetBasicBlockTerminator(in->dominator->block));
+  return asked == EVER ? is_ever_source(instruction) : is_source(instruction);
 }
 
 // A loop carries values backwards, so this goes on until it finds no more.
-GHashTable *lanes_varying_values(const flow *graph, bool is_kernel) {
+static GHashTable *all_that_vary(const flow *graph, question asked) {
   GHashTable *varying = g_hash_table_new(NULL, NULL);
   for (bool grew = true; grew;) {
     grew = false;
     for (guint i = 0; i < graph->blocks->len; i++) {
-      const flow_block *block = graph->blocks->pdata[i];
-      FOR_EACH_IN_BLOCK(each, block->block) {
-        if (varies(varying, each, block, is_kernel)) grew |= g_hash_table_add(varying, each);
+      FOR_EACH_IN_BLOCK(each, ((flow_block *)graph->blocks->pdata[i])->block) {
+        if (varies(graph, varying, each, asked)) grew |= g_hash_table_add(varying, each);
       }
     }
   }
   return varying;
+}
+
+GHashTable *lanes_varying_values(const flow *graph, bool is_kernel) {
+  return all_that_vary(graph, is_kernel ? USUALLY_IN_KERNEL : USUALLY_IN_FUNCTION);
+}
+
+GHashTable *lanes_unequal_values(const flow *graph) {
+  return all_that_vary(graph, EVER);
 }
 
 // It does if they count or narrow an integer, at an address that it can tell is the same.

@@ -86,6 +86,12 @@ bool flow_is_within(const flow_block *block, const flow_block *header) {
   return loop != NULL;
 }
 
+const flow_block *flow_loop_left_for(const flow_block *block) {
+  const flow_block *left = NULL, *loop = block->dominator ? block->dominator->loop : NULL;
+  for (; loop && !flow_is_within(block, loop); loop = loop->outer) left = loop;
+  return left;
+}
+
 static void free_block(void *block) {
   g_ptr_array_unref(((flow_block *)block)->predecessors);
   g_free(block);

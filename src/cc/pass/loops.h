@@ -31,6 +31,9 @@ bool flow_dominates(const flow_block *earlier, const flow_block *later);
 // Whether the block lies in the loop of `header`, at any depth. `block` may be NULL.
 bool flow_is_within(const flow_block *block, const flow_block *header);
 
+// The header of the outermost loop that ends between the block's dominator and the block, or NULL.
+const flow_block *flow_loop_left_for(const flow_block *block);
+
 static inline bool flow_is_header(const flow_block *block) {
   return block->loop == block;
 }

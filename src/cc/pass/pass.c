@@ -114,11 +114,15 @@ static void compile_gpu_side(gpu_side *gpu) {
     mark_avoided_barriers(function);
     check_indices(function);
     instrument_gpu(gpu, function);
-    if (gpu->settings->optimises_gpu) add_sweeps(function);
   }
+  if (gpu->settings->optimises_gpu) ir_run(gpu->module, "function(loop-simplify,lcssa)");
   FOR_EACH_ITEM(gpu_kernel, kernel, gpu->kernels) {
     add_entry(gpu, kernel);
     find_targets(kernel);
+    if (gpu->settings->optimises_gpu) add_twin(gpu, kernel);
+  }
+  if (gpu->settings->optimises_gpu) FOR_EACH_DEFINITION(function, gpu->module) add_sweeps(function);
+  FOR_EACH_ITEM(gpu_kernel, kernel, gpu->kernels) {
     if (kernel->can_run_in_rounds) run_in_rounds(kernel);
   }
   add_gpu_tables(gpu);

@@ -12,6 +12,7 @@
 // The way leads through the thread's own variables too, where -G leaves them in memory.
 #include "cc/pass/loops.h"
 #include "cc/pass/steps.h"
+#include "cli/common/pattern.h"
 
 enum { MOST_FOLLOWED = 64 };
 
@@ -41,6 +42,10 @@ static void follow_variable(trail *found, value variable, bool is_unchanged) {
   }
 }
 
+static bool only_computes(value call) {
+  return matches("^(umsim_ptx$|llvm\\.[su](min|max)\\.)", ir_callee_name(call));
+}
+
 // A cast or a mask leaves a value what it was, for a comparison.
 static void follow(trail *found, value from, bool is_unchanged) {
   found->is_used |= g_hash_table_size(found->met) > MOST_FOLLOWED;
@@ -56,7 +61,7 @@ static void follow(trail *found, value from, bool is_unchanged) {
     else if (ir_calls(user, "umsim_atomic_end"))
       continue;
     else if (LLVMIsATerminatorInst(user) || LLVMIsAGetElementPtrInst(user) ||
-             (ir_is_call(user) && !ir_calls(user, "umsim_ptx")))
+             (ir_is_call(user) && !only_computes(user)))
       found->is_used = true;
     else
       follow(found, user,

@@ -159,16 +159,30 @@ static void move_variables(gpu_side *gpu) {
 
 // Functions ---------------------------------------------------------------------------------------
 
+// Returns the list, as in "+fma,+popcnt", if this CPU has all of it. Any but x86-64 needs none.
+static const char *if_cpu_has(const char *features) {
+  static GStrv present;
+  if (!g_str_equal(LLVMGetTargetName(LLVMGetTargetMachineTarget(ir.machine)), "x86-64")) return "";
+  if (!present) {
+    char *all = LLVMGetHostCPUFeatures();
+    present = g_strsplit(all, ",", -1);
+    LLVMDisposeMessage(all);
+  }
+  g_auto(GStrv) wanted = g_strsplit(features, ",", -1);
+  for (GStrv each = wanted; *each; each++)
+    if (!g_strv_contains((const char *const *)present, *each)) return NULL;
+  return features;
+}
+
 // Without the instruction, every fused product would be a call.
 static const char *cpu_features(void) {
-  static const char *wanted;
-  if (wanted) return wanted;
-  char *all = LLVMGetHostCPUFeatures();
-  const bool is_x86 =
-      g_str_equal(LLVMGetTargetName(LLVMGetTargetMachineTarget(ir.machine)), "x86-64");
-  wanted = is_x86 && matches("\\+fma(,|$)", all) ? "+fma,+popcnt" : "";
-  LLVMDisposeMessage(all);
-  return wanted;
+  const char *features = if_cpu_has("+fma,+popcnt");
+  return features ? features : "";
+}
+
+// Those of x86-64-v3, for which the hooks of a twin are compiled.
+const char *vector_features(void) {
+  return if_cpu_has("+fma,+popcnt,+avx2,+bmi,+bmi2,+lzcnt,+movbe,+f16c");
 }
 
 // An optimiser must trust no pointer before the simulator has seen it, and other threads do change

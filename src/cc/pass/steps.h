@@ -11,6 +11,9 @@
 
 enum { SHARED_SPACE = 3, CONSTANT_SPACE = 4 };  // NVPTX's numbers
 
+// The arguments of umsim_load and umsim_store.
+enum { HOOK_SITE, HOOK_ADDRESS, HOOK_BYTES, HOOK_ALIGNMENT, HOOK_IS_SWEPT };
+
 typedef struct {
   value function;
   GArray *weights;  // of umsim_weights
@@ -19,6 +22,7 @@ typedef struct {
 
 typedef struct {
   value function, entry;
+  value for_warps;     // NULL unless it can run in lockstep
   const char *stub;    // the host's symbol
   GArray *parameters;  // of umsim_parameters
   uint64_t closure_bytes, shared_bytes, max_threads, uses, targets;
@@ -49,6 +53,7 @@ void pair_sides(gpu_side *gpu, LLVMModuleRef host);
 void retarget(gpu_side *gpu);
 void share_managed_variables(gpu_side *gpu, LLVMModuleRef host);  // pairing.c
 char *retarget_debug_text(const char *text);
+const char *vector_features(void);  // retarget.c: for a twin; NULL if this CPU lacks them
 
 // On each function as clang wrote it, with every variable still in memory.
 void check_unset_locals(value function);
@@ -72,6 +77,7 @@ void check_indices(value function);
 uint64_t uses_of_result(value access);  // result_uses.c: flags for the site of a load or an atomic
 void find_targets(gpu_kernel *kernel);
 void instrument_gpu(gpu_side *gpu, value function);
+void add_twin(gpu_side *gpu, gpu_kernel *kernel);  // in lockstep/
 void add_sweeps(value function);
 
 // for_debugger.c. The second also serves the host's side.

@@ -122,9 +122,6 @@ static value in_turns(const loop *in, value any, value turns) {
 
 // Which loops -------------------------------------------------------------------------------------
 
-// The arguments of umsim_load and umsim_store.
-enum { HOOK_SITE, HOOK_ADDRESS, HOOK_BYTES, HOOK_ALIGNMENT, HOOK_IS_SWEPT };
-
 static uint64_t number_in(value hook, unsigned position) {
   return LLVMConstIntGetZExtValue(LLVMGetOperand(hook, position));
 }

@@ -87,6 +87,7 @@ static void put_kernel(table *to, const gpu_kernel *kernel, const counted_functi
   put_text(to, name_of_kernel(kernel->function));
   put_number(to, !debug_is_students(kernel->function));
   put(to, kernel->entry);
+  put(to, kernel->for_warps ? kernel->for_warps : ir_null());
   table rows = table_in(to->module);
   FOR_EACH_ITEM(umsim_parameter, parameter, kernel->parameters) {
     put_text(&rows, parameter->name);

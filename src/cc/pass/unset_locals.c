@@ -1,4 +1,4 @@
-// Finds a thread's local variable that is used before it is set. The variable gets a twin of its
+// Finds a thread's local variable that is used before it is set. The variable gets a mirror of its
 // shape, whose bytes say which of its own have been stored:
 //
 //   %sum = alloca float                %sum.set = alloca float, all zeros at the declaration
@@ -12,10 +12,10 @@
 
 #include <string.h>
 
-enum { LARGEST_BYTES = 32 << 10 };  // a twin takes room on the thread's stack
+enum { LARGEST_BYTES = 32 << 10 };  // a mirror takes room on the thread's stack
 
 typedef struct {
-  value twin;
+  value mirror;
   const char *name;
   uint64_t bytes;
 } local;
@@ -60,7 +60,7 @@ static bool starts_life(value instruction) {
   return ir_calls(instruction, "llvm.lifetime.start.");
 }
 
-// The usual declaration, with a first value, needs no twin. clang lists uses from last to first.
+// The usual declaration, with a first value, needs no mirror. clang lists uses from last to first.
 static bool is_set_at_once(value variable, uint64_t bytes) {
   value first = NULL;
   FOR_EACH_USE(use, variable) {
@@ -76,43 +76,43 @@ static bool is_set_at_once(value variable, uint64_t bytes) {
   return LLVMGetInstructionParent(first) == LLVMGetInstructionParent(variable);
 }
 
-static void fill(value twin_address, bool is_set, value bytes) {
-  LLVMBuildMemSet(ir.builder, twin_address, LLVMConstInt(ir.i8, is_set ? UINT8_MAX : 0, false),
+static void fill(value mirror_address, bool is_set, value bytes) {
+  LLVMBuildMemSet(ir.builder, mirror_address, LLVMConstInt(ir.i8, is_set ? UINT8_MAX : 0, false),
                   bytes, 1);
 }
 
-static value same_element(value element, value twin_address) {
+static value same_element(value element, value mirror_address) {
   g_autoptr(GPtrArray) indices = g_ptr_array_new();
   for (int i = 1; i < LLVMGetNumOperands(element); i++)
     g_ptr_array_add(indices, LLVMGetOperand(element, (unsigned)i));
-  return LLVMBuildGEP2(ir.builder, LLVMGetGEPSourceElementType(element), twin_address,
+  return LLVMBuildGEP2(ir.builder, LLVMGetGEPSourceElementType(element), mirror_address,
                        (value *)indices->pdata, indices->len, "");
 }
 
-static void require_set(const local *variable, value twin_address, uint64_t bytes) {
+static void require_set(const local *variable, value mirror_address, uint64_t bytes) {
   value marks = LLVMBuildLoad2(ir.builder, LLVMIntTypeInContext(ir.context, 8 * (unsigned)bytes),
-                               twin_address, "");
+                               mirror_address, "");
   LLVMSetAlignment(marks, 1);
   build_requirement(for_free(LLVMBuildIsNotNull(ir.builder, for_free(marks), "")), UMSIM_IS_SET,
                     variable->name, ir_i64(0), 0);
 }
 
-// The twin's access comes second, so that an index has been checked by then.
-static void follow(const local *variable, value address, value twin_address) {
+// The mirror's access comes second, so that an index has been checked by then.
+static void follow(const local *variable, value address, value mirror_address) {
   FOR_EACH_USE(use, address) {
     value user = LLVMGetUser(use);
     const ir_access access = ir_access_of(user);
     ir_after(user);
     if (LLVMIsAGetElementPtrInst(user)) {
-      follow(variable, user, same_element(user, twin_address));
+      follow(variable, user, same_element(user, mirror_address));
     } else if (LLVMIsALoadInst(user)) {
-      if (is_used(user)) require_set(variable, twin_address, access.bytes);
+      if (is_used(user)) require_set(variable, mirror_address, access.bytes);
     } else if (access.address == address) {
-      fill(twin_address, true, ir_i64(access.bytes));
+      fill(mirror_address, true, ir_i64(access.bytes));
     } else if (LLVMIsAMemIntrinsic(user)) {
-      if (LLVMGetOperand(user, 0) == address) fill(twin_address, true, LLVMGetOperand(user, 2));
+      if (LLVMGetOperand(user, 0) == address) fill(mirror_address, true, LLVMGetOperand(user, 2));
     } else if (!ir_calls(user, "llvm.lifetime.end.")) {
-      fill(variable->twin, !starts_life(user), ir_i64(variable->bytes));
+      fill(variable->mirror, !starts_life(user), ir_i64(variable->bytes));
     }
   }
 }
@@ -127,9 +127,9 @@ void check_unset_locals(value function) {
     ir_set_note(each, "umsim.name", variable.name);
     if (variable.bytes > LARGEST_BYTES || survey(each) <= 0 || is_set_at_once(each, variable.bytes))
       continue;
-    variable.twin = for_free(ir_local(function, LLVMGetAllocatedType(each)));
-    follow(&variable, each, variable.twin);
+    variable.mirror = for_free(ir_local(function, LLVMGetAllocatedType(each)));
+    follow(&variable, each, variable.mirror);
     ir_at_start(LLVMGetEntryBasicBlock(function));
-    fill(variable.twin, false, ir_i64(variable.bytes));
+    fill(variable.mirror, false, ir_i64(variable.bytes));
   }
 }

@@ -6,8 +6,7 @@
 void kernel_access(memory_access access) {
   const region *in = locate(access);
   const bool stores = access_stores(access.kind);
-  if (in && in->global && steps_go_is_over() && steps_advance(site_of(access), stores)) {
-    if (!stores) steps_await_loads();
+  if (in && in->global && steps_end_go(&gpu_now.steps, site_of(access)->burst, stores)) {
     block_yield();
     in = locate(access);  // others have run, and may have freed it
   }

@@ -14,6 +14,7 @@
 #include "sim/base/mode.h"
 #include "sim/gpu/built_ins.h"
 #include "sim/gpu/kernel.h"
+#include "sim/gpu/lockstep/lockstep.h"
 #include "sim/gpu/meetings.h"
 #include "sim/gpu/parking.h"
 #include "sim/gpu/races/in_flight.h"
@@ -32,16 +33,8 @@ SIM_INLINE void enter(gpu_thread *thread, stamp tick) {
   gpu_now.thread = thread;
   gpu_now.stack = (uintptr_t)thread->stack;
   gpu_now.mine = tick + (stamp)thread->rank * STAMP_RANK;
-  steps_begin_go(thread->step);
+  steps_begin_go(&gpu_now.steps, thread->step);
   threadIdx = thread->index;
-}
-
-SIM_INLINE void count_on(launch_extent *index) {
-  if (++index->x < blockDim.x) return;
-  index->x = 0;
-  if (++index->y < blockDim.y) return;
-  index->y = 0;
-  index->z++;
 }
 
 // Returns false for a thread that has ended in an earlier round.
@@ -68,7 +61,7 @@ SIM_INLINE void run_next_thread(kernel *k, block *b, gpu_thread *thread) {
   thread->heard = 0;
   thread->avoided_count = 0;
   thread->last_poll.code = NULL;
-  count_on(&b->next_thread);
+  extent_count_on(&b->next_thread, blockDim);
   if (b->frame_bytes && !take_up(b, thread)) return;
   enter(thread, gpu_now.barrier);
 
@@ -80,7 +73,7 @@ SIM_INLINE void run_next_thread(kernel *k, block *b, gpu_thread *thread) {
     thread->has_arrived = false;
     return;
   }
-  k->latest_step = MAX(k->latest_step, gpu_now.step);
+  k->latest_step = MAX(k->latest_step, gpu_now.steps.step);
   b->live--;
   b->live_lanes[rank / SIM_WARP_SIZE] &= ~(1U << rank % SIM_WARP_SIZE);
   b->idle_polls = 0;
@@ -128,7 +121,7 @@ static void serve(void) {
 
 SIM_INLINE gpu_thread *leave(void) {
   gpu_thread *self = gpu_now.thread;
-  self->step = gpu_now.step;
+  self->step = gpu_now.steps.step;
   gpu_now.block->threads[self->rank] = self;
   return self;
 }
@@ -201,11 +194,7 @@ block *block_create(uint64_t number) {
   return b;
 }
 
-work_state block_run(block *running) {
-  assert(running->live > 0 && !gpu_now.block);
-  gridDim = gpu_now.kernel->launch.grid;
-  blockDim = gpu_now.kernel->launch.block;
-  blockIdx = running->index;
+static void run_threads(block *running) {
   gpu_now.block = running;
   running->idle_polls = 0;
   running->was_parked = running->parked != NULL;
@@ -219,6 +208,17 @@ work_state block_run(block *running) {
   in_flight_end_block();
   shadows_end_block(signals_end_block());
   gpu_now.block = NULL;
+}
+
+work_state block_run(block *running) {
+  assert(running->live > 0 && !gpu_now.block);
+  gridDim = gpu_now.kernel->launch.grid;
+  blockDim = gpu_now.kernel->launch.block;
+  blockIdx = running->index;
+  if (!running->parked && lockstep_run_block(running->number))
+    running->live = 0;
+  else
+    run_threads(running);
   if (running->live > 0) {
     parking_put_away(running);
     return running->stopped_as;

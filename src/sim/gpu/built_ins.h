@@ -14,4 +14,12 @@ static inline uint64_t extent_volume(launch_extent extent) {
   return (uint64_t)extent.x * extent.y * extent.z;
 }
 
+static inline void extent_count_on(launch_extent *index, launch_extent extent) {
+  if (++index->x < extent.x) return;
+  index->x = 0;
+  if (++index->y < extent.y) return;
+  index->y = 0;
+  index->z++;
+}
+
 #endif

@@ -19,7 +19,8 @@ long long umsim_clock64(umsim_site *site) {
   ENTER_SIMULATOR;
   require_kernel(outer_mode, site);
   const kernel_costs *cost = &sim_get_settings()->machine->costs.kernel;
-  const uint64_t steps = gpu_now.step - MIN(gpu_now.step, gpu_now.kernel->turn->first_step);
+  const uint64_t steps =
+      gpu_now.steps.step - MIN(gpu_now.steps.step, gpu_now.kernel->turn->first_step);
   pass_time(MAX(cost->l1_step, gpu_now.thread->slept / 100));
   const double seconds = work_settle_start(gpu_now.kernel->work) + gpu_now.thread->slept +
                          (double)steps * (cost->l1_step + cost->l2_step);

@@ -51,8 +51,9 @@ static void begin_use(operand *in, access_kind kind, access_site *site) {
   partner_gives_up();
   in->uses[kind] = (operand_use){site, .need = managed_need(kind)};
   touches_open(in->of, kind);
-  if (in->is_watched || !access_stores(kind) || !may_race()) return;
-  in->is_watched = in->cells.missed_reads = true;
+  if (!access_stores(kind)) return;
+  in->is_stored_to = true;
+  if (!in->is_watched && may_race()) in->is_watched = in->cells.missed_reads = true;
   sites_disarm();
 }
 
@@ -75,13 +76,13 @@ void global_note_visit(const global_visit *visit) {
 
 static void count(allocation *of, access_site *site, size_t offset, memory_access access) {
   touches *table = &of->touches[access.kind];
-  const uint64_t step = steps_next(site, access_stores(access.kind));
+  const uint64_t step = steps_next(&gpu_now.steps, site->burst, access_stores(access.kind));
   for (size_t at = offset, end = offset + access.bytes; at < end; at = next_word_start(at)) {
     if (!touches_cover(&table->pages[at / PAGING_PAGE_BYTES], step))
       global_note_visit(&(global_visit){of, access.kind, site, at, step, gpu_now.block->number});
     touches_mark(table, at, MIN(end, next_word_start(at)) - at);
   }
-  steps_take(site, access_stores(access.kind));
+  steps_take(&gpu_now.steps, &site->burst, access_stores(access.kind));
 }
 
 static void show_watcher(memory_access access, bool stores) {
@@ -101,10 +102,10 @@ static void check_written(const allocation *of, memory_access access) {
     report_unwritten_read(access, of);
 }
 
-static void arm(access_site *site, operand *in, memory_access access) {
-  const touches *table = &in->of->touches[access.kind];
-  site_arm(site, access.bytes,
-           in->is_watched || in->of->written ? PATH_GLOBAL_CHECKED : PATH_GLOBAL);
+void global_arm(access_site *site, access_kind kind, size_t bytes) {
+  operand *in = site->last.global;
+  const touches *table = &in->of->touches[kind];
+  site_arm(site, bytes, in->is_watched || in->of->written ? PATH_GLOBAL_CHECKED : PATH_GLOBAL);
   site->pages = table->pages;
   site->bits = (uint8_t *)table->bits;
   site->written = in->of->written;
@@ -138,9 +139,10 @@ static void see(const region *where, memory_access access, bool narrows) {
   else
     check_written(in->of, access);
   if (sample_is_on())
-    sample_access(&in->uses[access.kind].sample, access, offset, steps_next(site, stores));
+    sample_access(&in->uses[access.kind].sample, access, offset,
+                  steps_next(&gpu_now.steps, site->burst, stores));
   else if (site->elements == 0 && !watcher && !access_communicates(access.kind))
-    arm(site, in, access);
+    global_arm(site, access.kind, access.bytes);
   count(in->of, site, offset, access);
   if (watcher) show_watcher(access, stores);
 }

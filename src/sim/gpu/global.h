@@ -24,7 +24,7 @@ typedef struct operand {
   size_t number;
   operand_use uses[ACCESS_KINDS];
   bool is_watched;  // for races, since the kernel may store to it
-  bool has_compared_load;
+  bool is_stored_to, has_compared_load;
   shadow cells;
 } operand;
 
@@ -45,8 +45,9 @@ void global_note_visit(const global_visit *visit);
 // Whether an access would be part of a visit that has been noted, and of the thread's present go.
 SIM_INLINE bool global_is_usual(const access_site *site, size_t offset, bool stores) {
   const page_touches *page = &site->pages[offset / PAGING_PAGE_BYTES];
-  if (!steps_advance(site, stores)) return touches_cover(page, gpu_now.step);
-  return touches_cover(page, gpu_now.step + 1) && !steps_go_is_over();
+  if (!steps_advance(&gpu_now.steps, site->burst, stores))
+    return touches_cover(page, gpu_now.steps.step);
+  return touches_cover(page, gpu_now.steps.step + 1) && !steps_go_is_over(&gpu_now.steps);
 }
 
 // For an aligned access of up to 16 bytes.
@@ -60,7 +61,7 @@ SIM_INLINE void global_mark_bits(uint8_t *all, size_t offset, size_t bytes) {
 }
 
 SIM_INLINE void global_count_usual(access_site *site, size_t offset, size_t bytes, bool stores) {
-  steps_take(site, stores);
+  steps_take(&gpu_now.steps, &site->burst, stores);
   site->pages[offset / PAGING_PAGE_BYTES].bytes += bytes;
   global_mark_bits(site->bits, offset, bytes);
 }
@@ -79,6 +80,9 @@ SIM_INLINE bool global_check_quickly(access_site *site, size_t offset, size_t by
   if (written) written[offset / WORD_BYTES] |= mask;
   return true;
 }
+
+// Lets the hooks serve the rest of the region that the site remembers.
+void global_arm(access_site *site, access_kind kind, size_t bytes);
 
 void global_access(const region *in, memory_access access);
 void global_atomic(const region *in, memory_access access, umsim_scope scope,

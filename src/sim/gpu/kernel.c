@@ -14,6 +14,7 @@
 #include "sim/gpu/debug/detours.h"
 #include "sim/gpu/debug/faults.h"
 #include "sim/gpu/global.h"
+#include "sim/gpu/lockstep/lockstep.h"
 #include "sim/gpu/partners/partners.h"
 #include "sim/gpu/progress.h"
 #include "sim/gpu/races/conflicts.h"
@@ -109,6 +110,7 @@ static void begin_turn(kernel *k) {
   watchdog_start();
   gpu_now.kernel = k;
   sample_begin_turn();
+  lockstep_begin_turn();
 }
 
 // A kernel that has had to wait may be talking to others with any of its atomics.
@@ -191,6 +193,6 @@ void kernel_interrupt(void) {
   if (!k) return;
   progress_end(k);
   arithmetic_end_block();
-  k->latest_step = MAX(k->latest_step, gpu_now.step);
+  k->latest_step = MAX(k->latest_step, gpu_now.steps.step);
   submit_turn(k, true);
 }

@@ -55,11 +55,12 @@ SIM_INLINE void arrive(bool predicate, const umsim_site *site) {
   if (met->barrier_count++ == 0) met->barrier = site;
   if (met->barrier != site && !same_site(met->barrier, site))
     report_different_barriers(met->barrier, site);
-  steps_await_loads();
+  steps_await_loads(&gpu_now.steps);
   met->at_barrier[rank / SIM_WARP_SIZE] |= 1U << rank % SIM_WARP_SIZE;
+  gpu_now.thread->last_poll.code = NULL;
   met->agreed += predicate;
   met->avoided_count = gpu_now.thread->avoided_count;
-  met->barrier_step = MAX(met->barrier_step, gpu_now.step);
+  met->barrier_step = MAX(met->barrier_step, gpu_now.steps.step);
   if (met->barrier_count == b->live) release_barrier(b);
 }
 
@@ -81,10 +82,10 @@ SIM_INLINE unsigned wait_at_barrier(bool predicate, const umsim_site *site) {
   if (met->must_wait_for_grid) {
     met->must_wait_for_grid = false;
     b->waits_for_grid = true;
-    gpu_now.step = met->released_step;
+    gpu_now.steps.step = met->released_step;
     block_park(WORK_STALLED);
   }
-  steps_begin_go(met->released_step);
+  steps_begin_go(&gpu_now.steps, met->released_step);
   return met->last_agreed;
 }
 
@@ -135,7 +136,7 @@ void umsim_tile_barrier(umsim_site *site, unsigned threads) {
   assert(threads % SIM_WARP_SIZE == 0 && SIM_MAX_BLOCK_THREADS % threads == 0);
   block *b = gpu_now.block;
   gpu_thread *self = gpu_now.thread;
-  steps_await_loads();
+  steps_await_loads(&gpu_now.steps);
   b->threads[self->rank] = self;
   self->tile_wanted = threads;
   b->meetings.tile = site;

@@ -15,7 +15,6 @@
 #include "sim/gpu/watchdog.h"
 
 enum {
-  IDLE_ROUNDS = 16,               // before a block is taken to wait for something outside it
   IDLE_WEIGHT = 256,              // a poll that sees nothing new, against any other
   SYSTEM_ATOMICS_PER_TURN = 2048  // before the host and other GPUs have theirs
 };
@@ -37,26 +36,26 @@ static bool is_repeated(memory_access access) {
 static bool is_idle(memory_access access) {
   const gpu_thread *self = gpu_now.thread;
   return self->last_poll.code && self->last_poll.address == access.address &&
-         self->last_poll.value == value_at(access) && self->last_poll.step == gpu_now.step &&
-         !gpu_now.is_loading;
+         self->last_poll.value == value_at(access) && self->last_poll.step == gpu_now.steps.step &&
+         !gpu_now.steps.is_loading;
 }
 
 // Waiting takes as long as what is waited for, so an idle poll takes no steps of its own.
 static void remember_poll(memory_access access, bool was_idle) {
   gpu_thread *self = gpu_now.thread;
-  steps_await_loads();
-  if (was_idle) gpu_now.step = self->last_poll.step;
+  steps_await_loads(&gpu_now.steps);
+  if (was_idle) gpu_now.steps.step = self->last_poll.step;
   self->last_poll.code = access.code;
   self->last_poll.address = access.address;
   self->last_poll.value = value_at(access);
-  self->last_poll.step = gpu_now.step;
+  self->last_poll.step = gpu_now.steps.step;
 }
 
 static void count_poll(bool idle) {
   block *b = gpu_now.block;
   const unsigned able_to_run = b->ready_count + gpu_now.kernel->block_threads - b->started;
   b->idle_polls += idle ? IDLE_WEIGHT : 1;
-  if (b->idle_polls < IDLE_WEIGHT * IDLE_ROUNDS * (able_to_run + 4)) return;
+  if (b->idle_polls < FEWEST_POLLS_TO_PARK + POLLS_A_THREAD * able_to_run) return;
   watchdog_check();
   b->idle_polls = 0;
   if (debug_release(b)) return;
@@ -90,7 +89,7 @@ void polling_volatile(memory_access access) {
   if (polls && (is_global || is_repeated(access))) site->flags |= UMSIM_SITE_WAITS;
   gpu_now.kernel->has_signalled |= is_global || site->flags & UMSIM_SITE_WAITS;
   if (polls && (idle || is_global)) count_poll(idle);
-  steps_await_loads();
+  steps_await_loads(&gpu_now.steps);
   block_yield();
   in = locate(access);  // others have run, so the first answer may be out of date
   if (!in) return;
@@ -110,12 +109,13 @@ void polling_volatile(memory_access access) {
 void polling_atomic(memory_access access, umsim_scope scope, umsim_atomic_role role) {
   static unsigned system_atomics;
   if (!locate(access)) return;
-  const bool idle = is_idle(access);
+  const bool polls = site_of(access)->facts.flags & UMSIM_SITE_USED || role == UMSIM_EXCHANGES;
+  const bool idle = polls && is_idle(access);
   gpu_now.kernel->has_signalled |= role == UMSIM_EXCHANGES;
-  count_poll(idle);
+  if (polls) count_poll(idle);
   if (scope == UMSIM_SCOPE_SYSTEM && ++system_atomics % SYSTEM_ATOMICS_PER_TURN == 0)
     block_park(WORK_PAUSED);
-  else if (idle || steps_go_is_over())
+  else if (idle || steps_go_is_over(&gpu_now.steps))
     block_yield();
   const region *in = locate(access);
   if (!in) return;

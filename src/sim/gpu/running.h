@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sim/gpu/steps.h"
+
 enum { STACK_BYTES = 128 << 10 };
 
 typedef uint64_t stamp;  // see races/stamps.h
@@ -15,8 +17,7 @@ typedef struct {
   uintptr_t stack;
   bool is_counted;  // its block; see arithmetic.c
 
-  uint64_t step, burst, yield_step;  // see steps.h
-  bool is_loading;
+  thread_steps steps;
 
   stamp mine;
   stamp barrier;  // the first since the block's last barrier

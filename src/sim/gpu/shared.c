@@ -148,6 +148,12 @@ static void see(shared_variable *in, race_access made, bool needs_value) {
   unwritten_read.rank = gpu_now.thread->rank;
 }
 
+void shared_arm(access_site *site, size_t bytes) {
+  const bool checks = sim_get_settings()->checks;
+  site_arm(site, bytes, checks ? PATH_SHARED_CHECKED : PATH_SHARED);
+  site->shadow = checks ? &site->last.shared->cells : NULL;
+}
+
 void shared_access(shared_variable *in, memory_access access) {
   access_site *site = site_of(access);
   const race_access made = {access_stores(access.kind) ? RACE_WRITE : RACE_READ, .access = access,
@@ -156,9 +162,7 @@ void shared_access(shared_variable *in, memory_access access) {
       access.kind == ACCESS_READ &&
           !(site->facts.flags & (UMSIM_SITE_COPIES | UMSIM_SITE_KEEPS | UMSIM_SITE_IN_CUB)));
   if (sample_wants_shared()) sample_shared(access, access.address - in->start, false);
-  if (access_communicates(access.kind) || sample_wants_shared()) return;
-  site_arm(site, access.bytes, sim_get_settings()->checks ? PATH_SHARED_CHECKED : PATH_SHARED);
-  site->shadow = &in->cells;
+  if (!access_communicates(access.kind) && !sample_wants_shared()) shared_arm(site, access.bytes);
 }
 
 void shared_atomic(shared_variable *in, memory_access access, umsim_atomic_role role) {

@@ -31,6 +31,9 @@ SIM_INLINE bool shared_check_quickly(access_site *site, size_t offset, size_t by
       stored && (!is_written || race_bytes_differ(stored, site->start + offset, bytes)));
 }
 
+// Lets the hooks serve the rest of the variable that the site remembers.
+void shared_arm(access_site *site, size_t bytes);
+
 // Both take an access that lies within the variable; the first a plain or a volatile one.
 void shared_access(shared_variable *in, memory_access access);
 void shared_atomic(shared_variable *in, memory_access access, umsim_atomic_role role);

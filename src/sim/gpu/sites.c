@@ -14,7 +14,7 @@ access_site *site_with_number(uint32_t number) {
 }
 
 static void disarm(access_site *site) {
-  site->elements = site->counted_elements = 0;
+  site->elements = site->counted_elements = site->lockstep_room = 0;
 }
 
 void site_remember(access_site *site, region found) {
@@ -26,15 +26,14 @@ void site_remember(access_site *site, region found) {
   disarm(site);
 }
 
-// Tests set this, to see that the quick paths change no answer.
-static bool takes_plain_path(void) {
+bool sites_take_plain_path(void) {
   static int answer = -1;
   if (answer < 0) answer = getenv("UMSIM_PLAIN_PATH") != NULL;
   return answer;
 }
 
 void site_arm(access_site *site, size_t access_bytes, quick_path path) {
-  if (takes_plain_path() || access_bytes > 16 || (access_bytes & (access_bytes - 1))) return;
+  if (sites_take_plain_path() || access_bytes > 16 || (access_bytes & (access_bytes - 1))) return;
   site->start = site->last.range.start;
   site->elements = (site->last.range.end - site->start) / access_bytes;
   site->counted_elements = path == PATH_GLOBAL ? site->elements : 0;
@@ -54,6 +53,10 @@ void sites_forget(void) {
     site->shared_bytes = 0;
     site->last = (region){0};
   }
+}
+
+void sites_count_shared(uint64_t bytes) {
+  shared_bytes += bytes;
 }
 
 uint64_t sites_end_turn(void) {

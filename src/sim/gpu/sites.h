@@ -39,7 +39,9 @@ typedef struct access_site {
   page_touches *pages;
   uint8_t *bits;
   uint64_t *written;
-  struct shadow *shadow;  // NULL if no race is possible
+  struct shadow *shadow;      // NULL if no race is possible
+  size_t lockstep_room;       // the bytes that it serves for whole warps, or 0
+  struct shadow *claimed_in;  // by those; NULL if the kernel has only read them
   stamp stamp_field;
   uint64_t shared_bytes;  // accessed; one count for all sites would make each wait for the last
 
@@ -58,12 +60,20 @@ SIM_INLINE access_site *site_of(memory_access access) {
 access_site *site_with_number(uint32_t number);
 void site_remember(access_site *site, region found);
 
+#define FOR_EACH_USUAL_SIZE(MAKE) MAKE(1) MAKE(2) MAKE(4) MAKE(8) MAKE(16)
+
+// Tests ask for that, to see that the quick paths change no answer.
+bool sites_take_plain_path(void);
+
 // Lets the hook serve the rest of the site's region by this path.
 void site_arm(access_site *site, size_t access_bytes, quick_path path);
 
 // Call when anything changes that a region or a path rests on.
 void sites_forget(void);
 void sites_disarm(void);
+
+// For accesses to shared memory that no site has counted.
+void sites_count_shared(uint64_t bytes);
 
 // Forgets them too. Returns the bytes of shared memory that they have accessed since the last call.
 uint64_t sites_end_turn(void);

@@ -12,58 +12,56 @@
 #ifndef SIM_GPU_STEPS_H
 #define SIM_GPU_STEPS_H
 
-#include "sim/gpu/sites.h"
+#include "sim/base/support.h"
 
 // Neighbouring threads use neighbouring data, so short goes keep it in the CPU's cache.
 enum { STEPS_PER_GO = 512 };
 
+// Of one thread. Below, `last_burst` is the last one that the access's site has taken part in.
+typedef struct {
+  uint64_t step, burst, yield_step;
+  bool is_loading;
+} thread_steps;
+
 // Whether the access must wait for those before it, and so is made in the next step.
-SIM_INLINE bool steps_advance(const access_site *site, bool stores) {
-  return stores || site->burst == gpu_now.burst;
+SIM_INLINE bool steps_advance(const thread_steps *of, uint64_t last_burst, bool stores) {
+  return stores || last_burst == of->burst;
 }
 
-SIM_INLINE uint64_t steps_next(const access_site *site, bool stores) {
-  return gpu_now.step + steps_advance(site, stores);
-}
-
-// Ask before the step advances.
-SIM_INLINE bool steps_go_is_over(void) {
-  return gpu_now.step >= gpu_now.yield_step;
+SIM_INLINE uint64_t steps_next(const thread_steps *of, uint64_t last_burst, bool stores) {
+  return of->step + steps_advance(of, last_burst, stores);
 }
 
 // A load that has come round begins a new burst, so the thread is still loading.
-SIM_INLINE void steps_take_next(access_site *site, bool stores) {
-  gpu_now.step += stores ? 2 : 1;
-  gpu_now.burst++;
-  if (stores)
-    gpu_now.is_loading = false;
-  else
-    site->burst = gpu_now.burst;
+SIM_INLINE void steps_take(thread_steps *of, uint64_t *last_burst, bool stores) {
+  if (steps_advance(of, *last_burst, stores)) {
+    of->step += stores ? 2 : 1;
+    of->burst++;
+  }
+  of->is_loading = !stores;
+  if (!stores) *last_burst = of->burst;
 }
 
-SIM_INLINE void steps_join_burst(access_site *site) {
-  site->burst = gpu_now.burst;
-  gpu_now.is_loading = true;
+SIM_INLINE void steps_await_loads(thread_steps *of) {
+  of->step += of->is_loading;
+  of->burst++;
+  of->is_loading = false;
 }
 
-SIM_INLINE void steps_take(access_site *site, bool stores) {
-  if (steps_advance(site, stores))
-    steps_take_next(site, stores);
-  else
-    steps_join_burst(site);
+// Ask before the step advances.
+SIM_INLINE bool steps_go_is_over(const thread_steps *of) {
+  return of->step >= of->yield_step;
 }
 
-SIM_INLINE void steps_await_loads(void) {
-  gpu_now.step += gpu_now.is_loading;
-  gpu_now.burst++;
-  gpu_now.is_loading = false;
+// Whether the thread must let others run before the access. If so, its burst has been ended.
+SIM_INLINE bool steps_end_go(thread_steps *of, uint64_t last_burst, bool stores) {
+  if (!steps_go_is_over(of) || !steps_advance(of, last_burst, stores)) return false;
+  if (!stores) steps_await_loads(of);
+  return true;
 }
 
-SIM_INLINE void steps_begin_go(uint64_t step) {
-  gpu_now.step = step;
-  gpu_now.yield_step = step + STEPS_PER_GO;
-  gpu_now.burst++;
-  gpu_now.is_loading = false;
+SIM_INLINE void steps_begin_go(thread_steps *of, uint64_t step) {
+  *of = (thread_steps){step, of->burst + 1, step + STEPS_PER_GO, false};
 }
 
 #endif

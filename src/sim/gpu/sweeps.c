@@ -184,15 +184,15 @@ static bool lies_in_region(const umsim_strided *access, uint64_t turns, sweep *m
 static uint64_t take_two_turns(const umsim_strided *accesses, sweep *all, size_t count) {
   uint64_t start = 0;
   for (size_t turn = 0; turn < 2; turn++) {
-    start = gpu_now.step;
+    start = gpu_now.steps.step;
     for (size_t i = 0; i < count; i++) {
       if (!is_global(all[i].site)) continue;
       *(turn ? &all[i].second_step : &all[i].first_step) =
-          steps_next(all[i].site, accesses[i].stores);
-      steps_take(all[i].site, accesses[i].stores);
+          steps_next(&gpu_now.steps, all[i].site->burst, accesses[i].stores);
+      steps_take(&gpu_now.steps, &all[i].site->burst, accesses[i].stores);
     }
   }
-  return gpu_now.step - start;
+  return gpu_now.steps.step - start;
 }
 
 // Returns how many of the turns it has proved and counted, and then has taken their steps.
@@ -200,8 +200,8 @@ static uint64_t sweep_global(const umsim_strided *accesses, sweep *all, size_t c
                              uint64_t turns) {
   const uint64_t pace = take_two_turns(accesses, all, count);
   assert(pace > 0);
-  if (gpu_now.step > gpu_now.yield_step) return 0;
-  turns = MIN(turns, 2 + (gpu_now.yield_step - gpu_now.step) / pace);
+  if (gpu_now.steps.step > gpu_now.steps.yield_step) return 0;
+  turns = MIN(turns, 2 + (gpu_now.steps.yield_step - gpu_now.steps.step) / pace);
   for (size_t i = 0; i < count && turns >= 2; i++) {
     if (!is_global(all[i].site)) continue;
     all[i].pace = pace, all[i].turns = turns;
@@ -216,19 +216,19 @@ static uint64_t sweep_global(const umsim_strided *accesses, sweep *all, size_t c
     all[i].turns = turns;
     if (is_global(all[i].site)) count_global(&all[i], accesses[i].bytes);
   }
-  gpu_now.step += (turns - 2) * pace;
+  gpu_now.steps.step += (turns - 2) * pace;
   return turns;
 }
 
 static uint64_t try_global(const umsim_strided *accesses, sweep *all, size_t count,
                            uint64_t turns) {
-  const uint64_t step = gpu_now.step, burst = gpu_now.burst;
-  const bool was_loading = gpu_now.is_loading;
+  const uint64_t step = gpu_now.steps.step, burst = gpu_now.steps.burst;
+  const bool was_loading = gpu_now.steps.is_loading;
   uint64_t bursts[UMSIM_MOST_STRIDED];
   for (size_t i = 0; i < count; i++) bursts[i] = all[i].site->burst;
   turns = sweep_global(accesses, all, count, turns);
   if (turns > 0) return turns;
-  gpu_now.step = step, gpu_now.burst = burst, gpu_now.is_loading = was_loading;
+  gpu_now.steps.step = step, gpu_now.steps.burst = burst, gpu_now.steps.is_loading = was_loading;
   for (size_t i = 0; i < count; i++) all[i].site->burst = bursts[i];
   return 0;
 }

@@ -63,33 +63,42 @@ static int64_t combined(umsim_exchange_kind kind, int64_t a, int64_t b) {
   }
 }
 
-static uint64_t answer_to(const meeting *asked, const uint64_t *all, uint32_t lanes,
-                          uint32_t votes) {
-  if (asked->kind == UMSIM_SHUFFLE) return all[asked->source % SIM_WARP_SIZE];
-  if (asked->kind == UMSIM_BALLOT) return votes;
-  uint64_t answer = 0;
-  FOR_EACH_LANE(lane, lanes) {
-    if (asked->kind == UMSIM_MATCH)
-      answer |= (uint64_t)(all[lane] == asked->bits) << lane;
-    else
-      answer = lane == lowest_lane(lanes)
-                   ? all[lane]
-                   : (uint64_t)combined(asked->kind, (int64_t)answer, (int64_t)all[lane]);
+static uint64_t lanes_with(uint64_t wanted, uint32_t lanes, const uint64_t *bits) {
+  uint64_t found = 0;
+  FOR_EACH_LANE(lane, lanes) found |= (uint64_t)(bits[lane] == wanted) << lane;
+  return found;
+}
+
+void warps_answer(umsim_exchange_kind kind, uint32_t lanes, const uint64_t *bits,
+                  const uint32_t *sources, uint64_t *answers) {
+  if (kind == UMSIM_SHUFFLE) {
+    for (size_t lane = 0; lane < SIM_WARP_SIZE; lane++)
+      answers[lane] = bits[sources[lane] % SIM_WARP_SIZE];
+    return;
   }
-  return answer;
+  uint64_t common =
+      kind == UMSIM_BALLOT ? lanes & ~lanes_with(0, lanes, bits) : bits[lowest_lane(lanes)];
+  FOR_EACH_LANE(lane, kind >= UMSIM_REDUCE_ADD ? lanes & (lanes - 1) : 0)
+  common = (uint64_t)combined(kind, (int64_t)common, (int64_t)bits[lane]);
+  FOR_EACH_LANE(lane, lanes)
+  answers[lane] = kind == UMSIM_MATCH ? lanes_with(bits[lane], lanes, bits) : common;
 }
 
 static void complete_exchange(block *b, unsigned warp, uint32_t lanes) {
-  uint64_t all[SIM_WARP_SIZE] = {0}, tick = stamps_next_tick(), heard = 0;
-  uint32_t votes = 0;
+  uint64_t bits[SIM_WARP_SIZE] = {0}, answers[SIM_WARP_SIZE], tick = stamps_next_tick(), heard = 0;
+  uint32_t sources[SIM_WARP_SIZE] = {0};
   FOR_EACH_LANE(lane, lanes) {
-    all[lane] = meeting_of(b, warp, lane)->bits;
-    votes |= (uint32_t)(all[lane] != 0) << lane;
+    bits[lane] = meeting_of(b, warp, lane)->bits;
+    sources[lane] = meeting_of(b, warp, lane)->source;
     heard = MAX(heard, b->threads[warp * SIM_WARP_SIZE + lane]->heard);
   }
+  umsim_exchange_kind answered = meeting_of(b, warp, lowest_lane(lanes))->kind;
+  warps_answer(answered, lanes, bits, sources, answers);
   FOR_EACH_LANE(lane, lanes) {
     meeting *asked = meeting_of(b, warp, lane);
-    asked->answer = answer_to(asked, all, lanes, votes);
+    if (asked->kind != answered)
+      warps_answer(answered = asked->kind, lanes, bits, sources, answers);
+    asked->answer = answers[lane];
     b->threads[warp * SIM_WARP_SIZE + lane]->warp_tick = tick;
     b->threads[warp * SIM_WARP_SIZE + lane]->heard = heard;
     b->meetings.exchange_count--;
@@ -119,7 +128,7 @@ static uint64_t exchange(meeting asked, bool has_mask) {
     report_lane_not_in_mask(asked.site, lane, asked.mask);
     asked.mask = 1U << lane;
   }
-  steps_await_loads();
+  steps_await_loads(&gpu_now.steps);
   self->waits_at = &asked;
   b->meetings.at_exchange[warp] |= 1U << lane;
   b->meetings.exchange_count++;

@@ -13,4 +13,8 @@ void warps_release_active(block *in);
 // Stops the run if any lane is waiting. Call when no thread can run.
 void warps_stop_at_deadlock(const block *in);
 
+// What an exchange gives to each of its lanes. The arrays have an item for all 32.
+void warps_answer(umsim_exchange_kind kind, uint32_t lanes, const uint64_t *bits,
+                  const uint32_t *sources, uint64_t *answers);
+
 #endif

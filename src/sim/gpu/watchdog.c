@@ -29,6 +29,10 @@ static void stop_if_endless(void) {
   if (gpu_now.idle_ticks > most_ticks) stop_endless_kernel();
 }
 
+bool watchdog_is_uneasy(void) {
+  return gpu_now.idle_ticks > most_ticks / 4;
+}
+
 void watchdog_check(void) {
   stop_if_endless();
   progress_show(gpu_now.kernel);

@@ -4,6 +4,8 @@
 
 #include "sim/gpu/access.h"
 #include "sim/gpu/block.h"
+#include "sim/gpu/lockstep/hooks.h"
+#include "sim/gpu/lockstep/lockstep.h"
 #include "sim/gpu/thread_mistakes.h"
 
 #define USUALLY(condition) __builtin_expect(condition, 1)
@@ -83,15 +85,30 @@ void umsim_path_put(unsigned index, uint32_t number) {
 
 // The upper byte of `limits` has the bits that number a lane's section, and the lower its last
 // lane.
-unsigned umsim_source_lane(umsim_shuffle_mode mode, unsigned offset, unsigned limits) {
-  const int own = (int)(gpu_now.thread->rank % 32), by = (int)(offset % 32),
-            section = (int)(limits >> 8 & 31);
+unsigned umsim_source_of_lane(int own, umsim_shuffle_mode mode, unsigned offset, unsigned limits) {
+  const int by = (int)(offset % 32), section = (int)(limits >> 8 & 31);
   const int limit = (own & section) | ((int)(limits % 32) & ~section);
   const int source = mode == UMSIM_UP          ? own - by
                      : mode == UMSIM_DOWN      ? own + by
                      : mode == UMSIM_BUTTERFLY ? own ^ by
                                                : (own & section) | (by & ~section);
   return (unsigned)((mode == UMSIM_UP ? source >= limit : source <= limit) ? source : 32 + own);
+}
+
+unsigned umsim_source_lane(umsim_shuffle_mode mode, unsigned offset, unsigned limits) {
+  return umsim_source_of_lane((int)(gpu_now.thread->rank % 32), mode, offset, limits);
+}
+
+void umsim_warp_require(uint32_t failing_lanes) {
+  if (!USUALLY(!failing_lanes)) umsim_give_up();
+}
+
+void umsim_warp_count(uint64_t *runs, size_t blocks, size_t index, uint32_t lanes) {
+  if (!USUALLY(!gpu_now.is_counted)) umsim_warp_count_runs(runs, blocks, index, lanes);
+}
+
+void umsim_warp_goes_round(void) {
+  if (!USUALLY(gpu_now.idle_ticks == 0)) umsim_warp_takes_long();
 }
 
 // The host ----------------------------------------------------------------------------------------

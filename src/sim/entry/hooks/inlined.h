@@ -39,6 +39,12 @@ void umsim_count(uint64_t *runs, size_t blocks, size_t index);
 unsigned umsim_path_depth(void);
 void umsim_path_put(unsigned index, uint32_t number);
 
+// lockstep/
+unsigned umsim_source_of_lane(int own, umsim_shuffle_mode mode, unsigned offset, unsigned limits);
+void umsim_warp_require(uint32_t failing_lanes);
+void umsim_warp_count(uint64_t *runs, size_t blocks, size_t index, uint32_t lanes);
+void umsim_warp_goes_round(void);
+
 // host_accesses.c
 void umsim_host_spend(int64_t cost, int looks);
 void umsim_host_owe(int64_t *owed, int64_t cost, int looks);
@@ -51,7 +57,6 @@ void umsim_host_access_inline(int64_t *owed, host_slot *slot, const void *addres
 // gpu_accesses.c
 void umsim_gpu_access(umsim_site *site, const void *address, size_t bytes, access_kind kind,
                       size_t alignment, const void *stored);
-#define FOR_EACH_USUAL_SIZE(MAKE) MAKE(1) MAKE(2) MAKE(4) MAKE(8) MAKE(16)
 #define DECLARE_HOOKS(bytes)                                                         \
   void umsim_load_##bytes(access_site *site, const void *address, size_t alignment); \
   void umsim_store_##bytes(access_site *site, const void *address, size_t alignment, \

@@ -62,7 +62,7 @@ static bool is_behind(const debug_thread *lane, const debug_thread *focus) {
 // Holding and waking ------------------------------------------------------------------------------
 
 static void hold(debug_thread *self, line_hold where) {
-  steps_await_loads();
+  steps_await_loads(&gpu_now.steps);
   for (;;) {
     self->hold = where;
     block_suspend();

@@ -38,6 +38,8 @@ typedef struct shadow {
   uint64_t last_sweep;  // the number of the one that added to those
   stamp last_store;
 
+  uint32_t *claims;  // for each word, where its claim may be; see lockstep/claims.c
+
   size_t bytes;
   const struct operand *global;  // one of the two is NULL
   const struct shared_variable *shared;

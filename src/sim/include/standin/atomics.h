@@ -21,14 +21,14 @@
   UMSIM_ATOMIC_IN_SCOPE(name##_block, UMSIM_SCOPE_BLOCK, role, T, updated, __VA_ARGS__) \
   UMSIM_ATOMIC_IN_SCOPE(name##_system, UMSIM_SCOPE_SYSTEM, role, T, updated, __VA_ARGS__)
 
-#define UMSIM_INTEGER_ATOMICS(T)                                                          \
-  UMSIM_ATOMIC(atomicAdd, UMSIM_COUNTS, T, (T)((unsigned long long)old + value), T value) \
-  UMSIM_ATOMIC(atomicExch, UMSIM_EXCHANGES, T, value, T value)                            \
-  UMSIM_ATOMIC(atomicMin, UMSIM_NARROWS, T, value < old ? value : old, T value)           \
-  UMSIM_ATOMIC(atomicMax, UMSIM_NARROWS, T, value > old ? value : old, T value)           \
-  UMSIM_ATOMIC(atomicAnd, UMSIM_NARROWS, T, (old & value), T value)                       \
-  UMSIM_ATOMIC(atomicOr, UMSIM_NARROWS, T, (old | value), T value)                        \
-  UMSIM_ATOMIC(atomicXor, UMSIM_COUNTS, T, (old ^ value), T value)                        \
+#define UMSIM_INTEGER_ATOMICS(T)                                                            \
+  UMSIM_ATOMIC(atomicAdd, UMSIM_COUNTS, T, (T)((unsigned long long)old + value), T value)   \
+  UMSIM_ATOMIC(atomicExch, UMSIM_EXCHANGES, T, value, T value)                              \
+  UMSIM_ATOMIC(atomicMin, UMSIM_NARROWS, T, __builtin_elementwise_min(old, value), T value) \
+  UMSIM_ATOMIC(atomicMax, UMSIM_NARROWS, T, __builtin_elementwise_max(old, value), T value) \
+  UMSIM_ATOMIC(atomicAnd, UMSIM_NARROWS, T, (old & value), T value)                         \
+  UMSIM_ATOMIC(atomicOr, UMSIM_NARROWS, T, (old | value), T value)                          \
+  UMSIM_ATOMIC(atomicXor, UMSIM_COUNTS, T, (old ^ value), T value)                          \
   UMSIM_ATOMIC(atomicCAS, UMSIM_EXCHANGES, T, old == compare ? value : old, T compare, T value)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -40,8 +40,10 @@ UMSIM_ATOMIC(atomicSub, UMSIM_COUNTS, unsigned, old - value, unsigned value)
 UMSIM_ATOMIC(atomicInc, UMSIM_COUNTS, unsigned, old >= limit ? 0 : old + 1, unsigned limit)
 UMSIM_ATOMIC(atomicDec, UMSIM_COUNTS, unsigned, old == 0 || old > limit ? limit : old - 1,
              unsigned limit)
-UMSIM_ATOMIC(atomicMin, UMSIM_NARROWS, long long, value < old ? value : old, long long value)
-UMSIM_ATOMIC(atomicMax, UMSIM_NARROWS, long long, value > old ? value : old, long long value)
+UMSIM_ATOMIC(atomicMin, UMSIM_NARROWS, long long, __builtin_elementwise_min(old, value),
+             long long value)
+UMSIM_ATOMIC(atomicMax, UMSIM_NARROWS, long long, __builtin_elementwise_max(old, value),
+             long long value)
 UMSIM_ATOMIC(atomicAnd, UMSIM_NARROWS, long long, (old & value), long long value)
 UMSIM_ATOMIC(atomicOr, UMSIM_NARROWS, long long, (old | value), long long value)
 UMSIM_ATOMIC(atomicXor, UMSIM_COUNTS, long long, (old ^ value), long long value)

@@ -91,11 +91,18 @@ enum { UMSIM_TARGET_WORDS = 62 };
 #define UMSIM_TARGETS_VARIABLES ((uint64_t)1 << UMSIM_TARGET_WORDS)
 #define UMSIM_TARGETS_KNOWN (UMSIM_TARGETS_VARIABLES << 1)  // without it, anywhere
 
+// threadIdx, for each lane of a warp.
+typedef struct {
+  uint32_t x[32], y[32], z[32];
+} umsim_lane_indices;
+
 typedef struct {
   const void *stub;  // the host's function of the same name, whose address stands for the kernel
   const char *name;
   uint64_t is_librarys;                     // its name then means nothing to the student
   void (*run_thread)(const void *closure);  // a closure holds the bytes of all the arguments
+  void (*run_warp)(const void *closure, const umsim_lane_indices *indices,
+                   uint32_t lanes);  // or NULL
   UMSIM_LIST(const umsim_parameter) parameters;
   uint64_t closure_bytes;
   uint64_t shared_bytes;  // of the __shared__ variables that it can reach

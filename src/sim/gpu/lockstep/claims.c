@@ -1,0 +1,76 @@
+// Between two barriers, each byte that a block touches must be one of three things:
+//
+//   one thread's own       which may read and write it
+//   crowded                several threads read it, and none writes
+//   updated                only atomics touch it, in the threads' order or in one that is as good
+//
+// What earlier blocks have done to it must agree with that too. Then there is no race, and the
+// order of the threads changes no value. Anything else may be harmless, but is for races/ to judge.
+//
+// A claim also keeps what its word held before the block's first store.
+#include "sim/gpu/lockstep/claims.h"
+
+#include "sim/base/mode.h"
+#include "sim/gpu/global.h"
+
+enum { MOST_CLAIMS = 1 << 17 };  // 45 MiB, for 8 MiB of arrays
+
+claim_table claims;
+
+void claims_begin_block(void) {
+  claims.count = 0;
+}
+
+void claims_open(shadow *in) {
+  if (!in->claims) in->claims = sim_zeroed(in->bytes / WORD_BYTES + 1, sizeof *in->claims);
+}
+
+static uint64_t touched(const operand *in, access_kind kind, size_t word) {
+  return in && in->uses[kind].first_site ? in->of->touches[kind].bits[word] : 0;
+}
+
+static void make_room(void) {
+  ENTER_SIMULATOR;
+  require(claims.count < MOST_CLAIMS);
+  claims.capacity = MAX(2 * claims.capacity, 64);
+  claims.items = sim_resized(claims.items, claims.capacity * sizeof(claim));
+}
+
+// This block has not touched the word yet, so all its touches are those of others.
+claim *claims_add(const region *in, shadow *cells, size_t word) {
+  if (claims.count == claims.capacity) make_room();
+  cells->claims[word] = (uint32_t)claims.count;
+  claim *added = &claims.items[claims.count++];
+  added->address = in->range.start + word * WORD_BYTES;
+  added->bytes = MIN(in->range.end - added->address, WORD_BYTES);
+  added->stretch = claims.stretch;
+  added->read = added->written = added->updated = added->crowded = added->saved = 0;
+  added->holder_count = 0;
+  added->others_read = touched(in->global, ACCESS_READ, word);
+  added->others_wrote = touched(in->global, ACCESS_WRITE, word);
+  added->others_updated = touched(in->global, ACCESS_UPDATE, word);
+  return added;
+}
+
+void claim_save(claim *of) {
+  if (of->bytes == WORD_BYTES)
+    memcpy(of->before, (const void *)of->address, WORD_BYTES);
+  else
+    memcpy(of->before, (const void *)of->address, of->bytes);
+}
+
+void claim_keep_order(claim *of, uint64_t bytes, const warp_atomic *made) {
+  if (!of->updated || of->atomics.number != made->number) {
+    of->atomics.number = made->number;
+    of->atomics.earlier = of->updated;
+    of->atomics.earlier_order = of->updated ? of->atomics.last_order : 0;
+    of->atomics.last_order = MAX(of->atomics.earlier_order, made->last_order);
+  }
+  require(!(bytes & of->atomics.earlier) || made->first_order >= of->atomics.earlier_order);
+}
+
+void claims_undo(void) {
+  for (const claim *each = claims.items; each && each < claims.items + claims.count; each++)
+    for (uint64_t rest = each->saved; rest; rest &= rest - 1)
+      ((char *)each->address)[__builtin_ctzll(rest)] = each->before[__builtin_ctzll(rest)];
+}

@@ -1,0 +1,168 @@
+"""Prints a CUDA program of random kernels. Usage: write_kernels.py SEED COUNT
+
+The program runs the kernel that its argument names. Most are right, and a few have a mistake in one
+of their later blocks, which the quick paths must notice.
+"""
+
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+HARNESS = Path(__file__).with_name("random_kernels.h").resolve()
+INTS, FLOATS = ("u", "v", "w"), ("x", "y")
+
+# Each is harmless until `bad` is 1, so its sites are known ones by then.
+MISTAKES = (
+    "out[i - bad] = u;",
+    "u += out[i + bad];",
+    "u += out[bad ? i % 7 : i];",
+    "out[bad ? i % 7 : i] = 5;",
+    "out[i] = in[i]; u += out[bad ? t : i];",
+    "u += in[bad * ELEMENTS + t];",
+    "u += half_written[bad * 2000 + t];",
+    "if (t == 0) half_set[0] = 1; __syncthreads(); u += half_set[bad];",
+    "tile[t ^ bad] = u;",
+    "u += tile[(t + bad) % THREADS]; tile[t] = v;",
+    "atomicAdd(&counts[0], 1); u += counts[1 - bad];",
+    "u /= 1 - bad;",
+    "u += row[4 * bad];",
+    "u += *(const int *)(bytes + 4 * t + bad);",
+    "if (t < 5 || !bad) __syncthreads();",
+    "u += __shfl_sync(bad ? 0xffff : ~0u, v, 20);",
+)
+
+
+class Writer:
+    """`is_together` says that all the threads of a block come to a statement, and as often."""
+
+    def __init__(self, chance: random.Random) -> None:
+        self.chance = chance
+        self.counters: list[str] = []
+
+    def pick(self, *makers: Callable[[], str]) -> str:
+        return self.chance.choice(makers)()
+
+    def one_of(self, *texts: str) -> str:
+        return self.chance.choice(texts)
+
+    def index(self) -> str:
+        k = self.one_of("0", "3", *self.counters)
+        plain = (f"i + {k}", k, f"t / 4 + {k}", f"i * 3 + {k}", f"(i ^ 5) + {k} * 1100")
+        odd = (f"threadIdx.y * 700 + threadIdx.x + {k}", f"(size_t)i + {k}", "(u & 4095)")
+        return self.one_of(*plain, *odd)
+
+    def integer(self, depth: int = 2) -> str:
+        if depth == 0:
+            return self.one_of(*INTS, *self.counters, "i", "t", "n", "7", "(int)blockIdx.x")
+        a, b = self.integer(depth - 1), self.integer(depth - 1)
+        return self.pick(
+            lambda: f"({a} {self.one_of('+', '-', '^', '&', '>>', '<', '==')} {b})",
+            lambda: f"({a} {self.one_of('/', '%')} ({b} | 1))",
+            lambda: f"(int)((unsigned){a} {self.one_of('/', '%', '*')} (unsigned)({b} | 1))",
+            lambda: f"({self.condition()} ? {a} : {b})",
+            lambda: f"{self.one_of('min', 'max')}({a}, {b})",
+            lambda: f"{self.one_of('in', 'bytes', 'shorts', '(int)longs')}[{self.index()}]",
+            lambda: f"in[{self.index()}]",
+            lambda: self.one_of("out[i]", "weights[t % 5]", "row[u & 3]", "row[2]", f"(int){FLOATS[0]}"),
+        )
+
+    def real(self) -> str:
+        a, b = self.one_of(*FLOATS), self.one_of(*FLOATS, f"reals[{self.index()}]")
+        return self.one_of(
+            f"{a} * 0.5f + {b}",
+            f"sqrtf(fabsf({b}))",
+            f"sinf({a}) - fminf({a}, {b})",
+            f"(float)({self.integer(1)} % 100)",
+            f"lengthen(quads[{self.index()}])",
+            f"quads[{self.index()}].y",
+        )
+
+    def condition(self) -> str:
+        return self.one_of(
+            "t < 40", "t % 3 == 0", "t == 0", "i < n", "u & 1", "v > w", "x < y", "blockIdx.x % 2"
+        )
+
+    def simple(self) -> str:
+        whole, real, place = self.one_of(*INTS), self.one_of(*FLOATS), self.one_of("t", "u", "2")
+        return self.pick(
+            lambda: f"{whole} = {self.integer()};",
+            lambda: f"{whole} += {self.integer()};",
+            lambda: f"{real} = {self.real()};",
+            lambda: f"{real} += {self.real()};",
+            lambda: f"out[i] {self.one_of('=', '+=')} {self.integer(1)};",
+            lambda: self.one_of(f"row[{place} & 3] = v;", "marks[i] = (unsigned char)u;"),
+            lambda: self.one_of("corners[i] = make_float4(x, y, 1, 2);", "totals[2 * i] += x;"),
+            lambda: self.one_of(
+                f"atomicAdd(&bins[{place} & 15], v);",
+                f"atomicMax(&peaks[{place} & 15], v);",
+                f"atomicAdd(&sums[{place} & 1], x * 0.1f);",
+                f"{whole} = atomicAdd(&tickets[{place} & 15], 1);",
+                f"atomicAdd(&tally[{place} & 7], 1);",
+            ),
+        )
+
+    def meeting(self) -> str:
+        other = self.one_of("t", "THREADS - 1 - t", "0", "t / 2", "(t + 1) % THREADS", "(u & 7)")
+        return self.one_of(
+            f"tile[t] = u; __syncthreads(); v += tile[{other}]; __syncthreads();",
+            f"tile[t] += v; __syncthreads(); if (t < 20) w ^= tile[{other}]; __syncthreads();",
+            "__syncthreads(); u += tally[t & 7]; __syncthreads();",
+            "u += __syncthreads_count(v & 1);",
+            f"if (THREADS % 32 == 0) v += __shfl_{self.one_of('down', 'up', 'xor')}_sync(~0u, u, 4);",
+            "if (THREADS % 32 == 0) w ^= (int)__ballot_sync(~0u, u > v);",
+        )
+
+    def loop(self, depth: int, is_together: bool) -> str:
+        k = f"k{len(self.counters)}"
+        limit = self.one_of("3", "n % 5", "t % 4", "(u & 3)", "9" if self.counters else "300")
+        leaves = self.chance.random() < 0.4
+        self.counters.append(k)
+        body = self.block(depth, is_together and not leaves and limit[0] in "3n9")
+        if leaves:
+            leave = self.one_of("break", "continue", "break", "return")
+            body += f" if ({self.condition()} && {k} > 0) {leave}; {self.simple()}"
+        self.counters.pop()
+        return f"{{ int {k}; for ({k} = 0; {k} < {limit}; {k}++) {{ {body} }} w += {k}; }}"
+
+    def statement(self, depth: int, is_together: bool) -> str:
+        kind = self.chance.randrange(9) if depth > 0 else 0
+        if kind < 3:
+            return self.simple()
+        if kind < 5:
+            return self.meeting() if is_together else self.simple()
+        if kind < 7:
+            return self.loop(depth - 1, is_together)
+        a, b = self.block(depth - 1, False), self.block(depth - 1, False)
+        return self.one_of(
+            f"if ({self.condition()}) {{ {a} }}",
+            f"if ({self.condition()} || {self.condition()}) {{ {a} }} else {{ {b} }}",
+            f"switch (v & 3) {{ case 0: {a} case 2: {b} break; default: u++; }}",
+        )
+
+    def block(self, depth: int, is_together: bool) -> str:
+        count = self.chance.randint(1, 3)
+        return "\n  ".join(self.statement(depth, is_together) for _ in range(count))
+
+    def kernel(self, number: int) -> str:
+        parts = [self.block(2, True), self.block(3, True)]
+        if self.chance.random() < 0.35:
+            mistake = self.one_of(*MISTAKES)
+            where = self.one_of("blockIdx.x == 5", "blockIdx.x > 3", "i == 6 * THREADS + 3")
+            parts.insert(self.chance.randrange(3), f"{{ const int bad = {where}; {mistake} }}")
+        body = "\n  ".join(parts)
+        return f"KERNEL(kernel_{number}) {{\n  BEGIN;\n  {body}\n  END;\n}}\n"
+
+
+def main() -> None:
+    writer, count = Writer(random.Random(int(sys.argv[1]))), int(sys.argv[2])
+    print(f'#include "{HARNESS}"\n')
+    for number in range(count):
+        print(writer.kernel(number))
+    names = ", ".join(f"kernel_{number}" for number in range(count))
+    print(f"static const kernel KERNELS[] = {{{names}}};\n")
+    print("int main(int, char **argv) {\n  return run(KERNELS, atoi(argv[1]));\n}")
+
+
+if __name__ == "__main__":
+    main()
