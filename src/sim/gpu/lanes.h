@@ -11,8 +11,8 @@ static inline unsigned lowest_lane(uint32_t lanes) {
 }
 
 // Goes through the lanes as they were at the start.
-#define FOR_EACH_LANE(lane, lanes)                                                  \
-  for (uint32_t rest = (lanes), lane; ((lane) = lowest_lane(rest)) < SIM_WARP_SIZE; \
+#define FOR_EACH_LANE(lane, lanes)                                                            \
+  for (uint32_t rest = (lanes), lane; rest && ((lane) = (uint32_t)__builtin_ctz(rest), true); \
        rest &= rest - 1)
 
 // Inlining makes several sites of one place.

@@ -34,6 +34,7 @@ typedef struct access_site {
   quick_path path;
   bool follows_own_read;   // it has stored to what the same thread had just read
   bool overwrites_others;  // or over another thread's store, in no order with that
+  bool meets_stores;       // a load, with no barrier between
   bool is_volatile;
   bool narrows;  // it is an atomic such as atomicMax
   page_touches *pages;
@@ -42,6 +43,7 @@ typedef struct access_site {
   struct shadow *shadow;      // NULL if no race is possible
   size_t lockstep_room;       // the bytes that it serves for whole warps, or 0
   struct shadow *claimed_in;  // by those; NULL if the kernel has only read them
+  struct warp_shape *shape;
   stamp stamp_field;
   uint64_t shared_bytes;  // accessed; one count for all sites would make each wait for the last
 

@@ -12,8 +12,7 @@ typedef struct {
   uint64_t known_from, known_steps;  // an access in these steps is part of a visit already
   uint64_t bytes;                    // accessed, each as often as it was
   ARRAY_OF(page_visit) visits;       // by step
-  uint64_t owed;  // bytes, and the last visit, of a block that may be undone; see lockstep/ledger.c
-  uint32_t owed_visit;
+  uint64_t owed;  // bytes of a block that may yet be undone; see gpu/lockstep/ledger.c
 } page_touches;
 
 // All zeros between turns.

@@ -83,8 +83,9 @@ bool can_widen(const twin *to, value instruction) {
 
 // The simulator's hooks ---------------------------------------------------------------------------
 
-static value lanes_with_nonzero(const twin *to, value kernels) {
-  return lanes_where(to, LLVMBuildIsNotNull(ir.builder, twin_of(to, kernels), ""));
+static value count_nonzero(const twin *to, value kernels) {
+  value lanes = lanes_where(to, LLVMBuildIsNotNull(ir.builder, twin_of(to, kernels), ""));
+  return ir_call(ir.i32, "llvm.ctpop.i32", lanes, NULL);
 }
 
 static value widen_source_lane(const twin *to, value call) {
@@ -112,8 +113,7 @@ static value widen_hook(const twin *to, value call) {
   if (ir_calls(call, "umsim_exchange")) return widen_exchange(to, call);
   value first = LLVMGetOperand(call, 0), second = LLVMGetOperand(call, 1);
   if (ir_calls(call, "umsim_barrier"))
-    return ir_call(ir.i32, "umsim_warp_barrier", first, to->lanes, lanes_with_nonzero(to, second),
-                   NULL);
+    return ir_call(ir.i32, "umsim_warp_barrier", first, to->lanes, count_nonzero(to, second), NULL);
   if (ir_calls(call, "umsim_count"))
     ir_call(ir.none, "umsim_warp_count", first, second, LLVMGetOperand(call, 2), to->lanes, NULL);
   else

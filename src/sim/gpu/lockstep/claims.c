@@ -7,6 +7,9 @@
 // What earlier blocks have done to it must agree with that too. Then there is no race, and the
 // order of the threads changes no value. Anything else may be harmless, but is for races/ to judge.
 //
+// In most stretches shared memory is only read, so a load from there is a mere glance, with no
+// claim. If a store follows after all, the bet is lost, and that site never glances again.
+//
 // A claim also keeps what its word held before the block's first store.
 #include "sim/gpu/lockstep/claims.h"
 
@@ -19,10 +22,12 @@ claim_table claims;
 
 void claims_begin_block(void) {
   claims.count = 0;
+  claims.blocks_first = claims.stretch + 1;
 }
 
 void claims_open(shadow *in) {
-  if (!in->claims) in->claims = sim_zeroed(in->bytes / WORD_BYTES + 1, sizeof *in->claims);
+  if (!in->claims.of_word)
+    in->claims.of_word = sim_zeroed(in->bytes / WORD_BYTES + 1, sizeof(uint32_t));
 }
 
 static uint64_t touched(const operand *in, access_kind kind, size_t word) {
@@ -37,9 +42,10 @@ static void make_room(void) {
 }
 
 // This block has not touched the word yet, so all its touches are those of others.
-claim *claims_add(const region *in, shadow *cells, size_t word) {
+claim *claims_add(const access_site *site, size_t word) {
+  const region *in = &site->last;
   if (claims.count == claims.capacity) make_room();
-  cells->claims[word] = (uint32_t)claims.count;
+  site->claimed_in->claims.of_word[word] = (uint32_t)claims.count;
   claim *added = &claims.items[claims.count++];
   added->address = in->range.start + word * WORD_BYTES;
   added->bytes = MIN(in->range.end - added->address, WORD_BYTES);
@@ -59,14 +65,27 @@ void claim_save(claim *of) {
     memcpy(of->before, (const void *)of->address, of->bytes);
 }
 
-void claim_keep_order(claim *of, uint64_t bytes, const warp_atomic *made) {
-  if (!of->updated || of->atomics.number != made->number) {
-    of->atomics.number = made->number;
+void claim_keep_order(claim *of, uint64_t bytes) {
+  if (!of->updated || of->atomics.number != claims.atomic.number) {
+    of->atomics.number = claims.atomic.number;
     of->atomics.earlier = of->updated;
     of->atomics.earlier_order = of->updated ? of->atomics.last_order : 0;
-    of->atomics.last_order = MAX(of->atomics.earlier_order, made->last_order);
+    of->atomics.last_order = MAX(of->atomics.earlier_order, claims.atomic.last_order);
   }
-  require(!(bytes & of->atomics.earlier) || made->first_order >= of->atomics.earlier_order);
+  require(!(bytes & of->atomics.earlier) || claims.atomic.first_order >= of->atomics.earlier_order);
+}
+
+void claims_survey(const access_site *site) {
+  word_claims *all = &site->claimed_in->claims;
+  if (all->surveyed_in < claims.blocks_first) all->written_bytes = 0;
+  all->surveyed_in = claims.stretch;
+  while (all->written_bytes < site->lockstep_room) {
+    const size_t word = all->written_bytes / WORD_BYTES;
+    const uint64_t unwritten = ~claim_on(site, word)->saved;
+    all->written_bytes =
+        word * WORD_BYTES + (unwritten ? (size_t)__builtin_ctzll(unwritten) : WORD_BYTES);
+    if (unwritten) return;
+  }
 }
 
 void claims_undo(void) {

@@ -39,7 +39,13 @@ typedef struct {
 typedef struct {
   claim *items;
   size_t count, capacity;
-  uint64_t stretch;
+  uint64_t stretch, blocks_first;  // the present one, and the block's first
+  struct {                         // of the whole warp, that is being seen
+    uintptr_t family;
+    uint64_t number;
+    uint64_t first_order, last_order;  // of its first and its last lane
+    bool has_order;
+  } atomic;
 } claim_table;
 
 extern claim_table claims;
@@ -50,20 +56,25 @@ static inline void claims_pass_barrier(void) {
   claims.stretch++;
 }
 
+// A number for this warp in this stretch, which is never 0.
+SIM_INLINE uint64_t claims_maker(void) {
+  return claims.stretch * SIM_MAX_BLOCK_THREADS + warp_now->first_rank;
+}
+
 // Puts back what the block has stored.
 void claims_undo(void);
 
 // Call once before claim_on.
 void claims_open(shadow *in);
-claim *claims_add(const region *in, shadow *cells, size_t word);
+claim *claims_add(const access_site *site, size_t word);
 void claim_save(claim *of);
 
 // The pointer lasts until the next call.
-SIM_INLINE claim *claim_on(const region *in, shadow *cells, size_t word) {
-  const size_t index = cells->claims[word];
+SIM_INLINE claim *claim_on(const access_site *site, size_t word) {
+  const size_t index = site->claimed_in->claims.of_word[word];
   claim *found = claims.items + index;
-  if (index >= claims.count || found->address != in->range.start + word * WORD_BYTES)
-    return claims_add(in, cells, word);
+  if (index >= claims.count || found->address != site->start + word * WORD_BYTES)
+    return claims_add(site, word);
   if (found->stretch != claims.stretch) {
     found->stretch = claims.stretch;
     found->read = found->written = found->updated = found->crowded = 0;
@@ -100,6 +111,10 @@ SIM_INLINE void claim_store(claim *of, uint64_t bytes) {
 }
 
 // Diagnoses ask whether a site has ever stored where its thread had read, so that must be known.
+SIM_INLINE bool claims_may_follow_read(const access_site *site) {
+  return site->follows_own_read || !site->shadow;
+}
+
 SIM_INLINE void claim_write(claim *of, uint64_t bytes, claim_key key, bool follows_own_read) {
   const uint64_t barred = of->others_read | of->others_wrote | of->others_updated | of->updated |
                           of->crowded | (follows_own_read ? 0 : of->read);
@@ -108,21 +123,52 @@ SIM_INLINE void claim_write(claim *of, uint64_t bytes, claim_key key, bool follo
   claim_store(of, bytes);
 }
 
-// An atomic of a whole warp. Its orders are its first and its last lane's.
-typedef struct {
-  uintptr_t family;
-  uint64_t number, first_order, last_order;
-} warp_atomic;
+// Atomics -----------------------------------------------------------------------------------------
 
-void claim_keep_order(claim *of, uint64_t bytes, const warp_atomic *made);
+SIM_INLINE void claims_begin_atomic(uintptr_t family) {
+  claims.atomic.family = family;
+  claims.atomic.number++;
+  claims.atomic.has_order = false;
+}
 
-SIM_INLINE void claim_update(claim *of, uint64_t bytes, const warp_atomic *made) {
-  if (!of->updated) of->atomics.family = made->family;
+// For each of its cohorts. They are made in the order of their lanes, so none may be a go ahead.
+SIM_INLINE void claims_order_atomic(uint64_t first, uint64_t last) {
+  require(claims.atomic.family || !claims.atomic.has_order || claims.atomic.first_order == first);
+  claims.atomic.first_order = first, claims.atomic.last_order = last;
+  claims.atomic.has_order = true;
+}
+
+void claim_keep_order(claim *of, uint64_t bytes);
+
+SIM_INLINE void claim_update(claim *of, uint64_t bytes) {
+  if (!of->updated) of->atomics.family = claims.atomic.family;
   require(!(bytes & (of->others_read | of->others_wrote | of->read | of->written)) &&
-          of->atomics.family == made->family);
-  if (!made->family) claim_keep_order(of, bytes, made);
+          of->atomics.family == claims.atomic.family);
+  if (!claims.atomic.family) claim_keep_order(of, bytes);
   of->updated |= bytes;
   claim_store(of, bytes);
+}
+
+// Glances -----------------------------------------------------------------------------------------
+
+void claims_survey(const access_site *site);
+
+// Whether a load from shared memory, up to that offset, may go without a claim.
+SIM_INLINE bool claims_allow_glance(access_site *site, size_t end) {
+  word_claims *all = &site->claimed_in->claims;
+  if (site->meets_stores || all->stored_in == claims.stretch) return false;
+  if (all->surveyed_in != claims.stretch) claims_survey(site);
+  if (end > all->written_bytes) return false;
+  all->glanced_in = claims.stretch, all->glancer = site;
+  return true;
+}
+
+// Call before a store to shared memory.
+SIM_INLINE void claims_end_glances(shadow *in) {
+  in->claims.stored_in = claims.stretch;
+  if (in->claims.glanced_in != claims.stretch) return;
+  in->claims.glancer->meets_stores = true;
+  umsim_give_up();
 }
 
 #endif

@@ -27,7 +27,7 @@ void umsim_warp_atomic_8(access_site *site, uint32_t lanes, uintptr_t base, int6
                          const int32_t *indices, uintptr_t family);
 
 // lockstep.c. They stand for umsim_barrier, umsim_exchange and umsim_count.
-unsigned umsim_warp_barrier(const umsim_site *site, uint32_t lanes, uint32_t agreeing);
+unsigned umsim_warp_barrier(const umsim_site *site, uint32_t lanes, unsigned agreeing);
 const uint64_t *umsim_warp_exchange(uint32_t lanes, umsim_exchange_kind kind, uint32_t mask,
                                     const uint64_t *bits, const uint32_t *sources);
 void umsim_warp_count_runs(uint64_t *runs, size_t blocks, size_t index, uint32_t lanes);

@@ -4,10 +4,11 @@
 
 #include <assert.h>
 
+#include "sim/base/key_set.h"
 #include "sim/base/mode.h"
 #include "sim/gpu/lockstep/warp.h"
 
-enum { MOST_ENTRIES = 1 << 20, MOST_VISITS = 1 << 19 };  // 16 and 32 MiB
+enum { MOST_VALUES = 1 << 20, MOST_VISITS = 1 << 19, RECENT_BITS = 14 };  // 32 MiB each
 
 typedef struct {
   uint64_t order;
@@ -19,12 +20,15 @@ typedef struct {
 block_ledger ledger;
 
 static ARRAY_OF(owed_visit) visits;
+static uint32_t recent[1 << RECENT_BITS];  // by page and step, where among those one may be
 
 void ledger_make_room(void) {
   ENTER_SIMULATOR;
-  require(ledger.overwritten.count < MOST_ENTRIES);
-  ARRAY_APPEND(ledger.overwritten);
-  ledger.overwritten.count--;
+  const size_t count = (size_t)(ledger.next_value - ledger.values), room = 2 * count + 1024;
+  require(count < MOST_VALUES);
+  ledger.values = sim_resized(ledger.values, room * sizeof(earlier_value));
+  ledger.next_value = ledger.values + count;
+  ledger.values_end = ledger.values + room;
 }
 
 void ledger_add_page(page_touches *page) {
@@ -32,22 +36,19 @@ void ledger_add_page(page_touches *page) {
   *ARRAY_APPEND(ledger.pages) = page;
 }
 
-// Mostly the warp before has asked for the same.
-static bool is_owed(const page_touches *page, uint64_t step, uint64_t order) {
-  if (page->owed_visit >= visits.count) return false;
-  const owed_visit *last = &visits.items[page->owed_visit];
-  return last->page == page && last->made.step == step && last->order <= order;
-}
-
+// Mostly an earlier warp has asked for the same.
 void ledger_visit(access_site *site, access_kind kind, size_t offset, uint64_t step,
                   uint64_t order) {
   page_touches *page = &site->pages[offset / PAGING_PAGE_BYTES];
-  if (is_owed(page, step, order) || touches_recall(page, step)) return;
+  uint32_t *known = &recent[((key_with(0, (uintptr_t)page) >> 32) + step) % (1 << RECENT_BITS)];
+  const owed_visit *same = *known < visits.count ? &visits.items[*known] : NULL;
+  if (same && same->page == page && same->made.step == step && same->order <= order) return;
+  if (touches_recall(page, step)) return;
   ENTER_SIMULATOR;
   require(visits.count < MOST_VISITS);
-  page->owed_visit = (uint32_t)visits.count;
-  *ARRAY_APPEND(visits) = (owed_visit){
-      order, page->owed_visit, page, {site->last.global->of, kind, site, offset, step, 0}};
+  *known = (uint32_t)visits.count;
+  *ARRAY_APPEND(visits) =
+      (owed_visit){order, *known, page, {site->last.global->of, kind, site, offset, step, 0}};
 }
 
 static int compare_visits(const void *a, const void *b) {
@@ -68,7 +69,8 @@ static void pay(page_touches *page) {
 }
 
 static void clear(void) {
-  ledger.overwritten.count = ledger.pages.count = visits.count = 0;
+  ledger.next_value = ledger.values;
+  ledger.pages.count = visits.count = 0;
   ledger.shared_bytes = ledger.used_atomics = 0;
 }
 
@@ -87,8 +89,10 @@ void ledger_keep(uint64_t block_number) {
 }
 
 void ledger_undo(void) {
-  for (size_t i = ledger.overwritten.count; i-- > 0;)
-    memcpy(ledger.overwritten.items[i].where, &ledger.overwritten.items[i].bits, sizeof(uint64_t));
+  for (const earlier_value *each = ledger.next_value; each != ledger.values;) {
+    each--;
+    memcpy(each->where, &each->bits, sizeof each->bits);
+  }
   for (size_t i = 0; i < ledger.pages.count; i++) ledger.pages.items[i]->owed = 0;
   clear();
 }

@@ -10,7 +10,7 @@ typedef struct {
 } earlier_value;
 
 typedef struct {
-  ARRAY_OF(earlier_value) overwritten;
+  earlier_value *values, *next_value, *values_end;
   ARRAY_OF(page_touches *) pages;  // that have `owed` bytes
   uint64_t shared_bytes;
   uint64_t used_atomics;
@@ -21,13 +21,26 @@ extern block_ledger ledger;
 void ledger_make_room(void);
 void ledger_add_page(page_touches *page);
 
+// Returns where the next of that many earlier values goes.
+SIM_INLINE earlier_value *ledger_room_for(ptrdiff_t count) {
+  if (__builtin_expect(ledger.values_end - ledger.next_value < count, 0)) ledger_make_room();
+  return ledger.next_value;
+}
+
 // Call before changing those eight bytes.
 SIM_INLINE void ledger_save(void *where) {
-  if (__builtin_expect(ledger.overwritten.count == ledger.overwritten.capacity, 0))
-    ledger_make_room();
-  earlier_value *saved = &ledger.overwritten.items[ledger.overwritten.count++];
+  earlier_value *saved = ledger_room_for(1);
   saved->where = where;
   memcpy(&saved->bits, where, sizeof saved->bits);
+  ledger.next_value++;
+}
+
+// For a loop in which no branch could be foreseen. Returns where the value after this one goes.
+SIM_INLINE earlier_value *ledger_set_bits_at(earlier_value *next, uint64_t *word, uint64_t bits) {
+  const uint64_t earlier = *word;
+  next->where = word, next->bits = earlier;
+  *word = earlier | bits;
+  return next + ((bits & ~earlier) != 0);
 }
 
 SIM_INLINE void ledger_set_bits(uint64_t *word, uint64_t bits) {

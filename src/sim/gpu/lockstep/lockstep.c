@@ -82,9 +82,9 @@ static void meet_at(const umsim_site *site) {
   if (next != &self->fiber) fiber_switch(&self->fiber, next);
 }
 
-unsigned umsim_warp_barrier(const umsim_site *site, uint32_t lanes, uint32_t agreeing) {
+unsigned umsim_warp_barrier(const umsim_site *site, uint32_t lanes, unsigned agreeing) {
   require(lanes == warp_now->lanes);
-  meeting.agreed += (unsigned)__builtin_popcount(agreeing);
+  meeting.agreed += agreeing;
   meet_at(site);
   return meeting.last_agreed;
 }

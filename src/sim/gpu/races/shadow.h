@@ -31,6 +31,14 @@ typedef struct {
   bool is_loops_first;
 } deferred_loads;
 
+// For blocks in lockstep; see lockstep/claims.c.
+typedef struct {
+  uint32_t *of_word;                            // where its claim may be
+  uint64_t stored_in, glanced_in, surveyed_in;  // the last such stretch
+  access_site *glancer;
+  size_t written_bytes;  // from the start, as surveyed
+} word_claims;
+
 typedef struct shadow {
   chunk *chunks;   // NULL until the first access
   unsigned shift;  // a cell stands for 1 << shift bytes: as many as the smallest access so far
@@ -38,7 +46,7 @@ typedef struct shadow {
   uint64_t last_sweep;  // the number of the one that added to those
   stamp last_store;
 
-  uint32_t *claims;  // for each word, where its claim may be; see lockstep/claims.c
+  word_claims claims;
 
   size_t bytes;
   const struct operand *global;  // one of the two is NULL

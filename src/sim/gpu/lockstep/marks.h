@@ -1,0 +1,106 @@
+// Proves that the bytes of a warp's access are written and unclaimed, and marks them as touched. It
+// goes by pieces, each within one word of 64 bytes, and with a bit for each of those.
+#ifndef SIM_GPU_LOCKSTEP_MARKS_H
+#define SIM_GPU_LOCKSTEP_MARKS_H
+
+#include "sim/gpu/lockstep/claims.h"
+#include "sim/gpu/lockstep/ledger.h"
+#include "sim/gpu/lockstep/shapes.h"
+
+// What is known of an access when its hook is compiled, so that each keeps only its own code.
+typedef struct {
+  access_kind kind;
+  unsigned bytes;
+  bool is_global, is_claimed;
+} access_form;
+
+SIM_INLINE void claim_piece(access_form form, const access_site *site, size_t word, uint64_t bytes,
+                            claim_key key) {
+  claim *on = claim_on(site, word);
+  if (!form.is_global && form.kind != ACCESS_WRITE) require(!(bytes & ~on->saved));
+  if (form.kind == ACCESS_READ) claim_read(on, bytes, key);
+  if (form.kind == ACCESS_WRITE) claim_write(on, bytes, key, claims_may_follow_read(site));
+  if (form.kind == ACCESS_UPDATE) claim_update(on, bytes);
+}
+
+SIM_INLINE void mark_piece(access_form form, const access_site *site, size_t word, uint64_t bytes,
+                           claim_key key) {
+  if (form.is_claimed) claim_piece(form, site, word, bytes, key);
+  if (!form.is_global) return;
+  if (site->written && form.kind == ACCESS_WRITE) ledger_set_bits(&site->written[word], bytes);
+  if (site->written && form.kind != ACCESS_WRITE) require(!(bytes & ~site->written[word]));
+  ledger_set_bits((uint64_t *)(void *)site->bits + word, bytes);
+}
+
+SIM_INLINE uint64_t element_mask(size_t offset, size_t bytes) {
+  return ((1ULL << bytes) - 1) << offset % WORD_BYTES;
+}
+
+SIM_INLINE claim_key key_of_lane(access_form form, size_t offset, unsigned lane) {
+  return claim_key_of(offset, form.bytes, warp_now->first_rank + lane);
+}
+
+SIM_INLINE void mark_spot(access_form form, const access_site *site, size_t offset,
+                          uint32_t lanes) {
+  const bool is_crowded = lanes & (lanes - 1);
+  require(!is_crowded || form.kind != ACCESS_WRITE);
+  mark_piece(form, site, offset / WORD_BYTES, element_mask(offset, form.bytes),
+             is_crowded ? KEY_OF_SEVERAL : key_of_lane(form, offset, lowest_lane(lanes)));
+}
+
+SIM_INLINE void mark_row(access_form form, const access_site *site, size_t offset,
+                         const lane_group *row) {
+  const claim_key key = key_of_lane(form, offset, row->first);
+  const size_t last = offset + (size_t)(row->end - row->start) - 1;
+  uint64_t bytes = UINT64_MAX << offset % WORD_BYTES;
+  for (size_t word = offset / WORD_BYTES; word <= last / WORD_BYTES; word++, bytes = UINT64_MAX) {
+    if (word == last / WORD_BYTES) bytes &= UINT64_MAX >> (63 - last % WORD_BYTES);
+    mark_piece(form, site, word, bytes, key);
+  }
+}
+
+SIM_INLINE void mark_gapped_row(access_form form, const access_site *site, size_t offset,
+                                const lane_group *row) {
+  const claim_key key = key_of_lane(form, offset, row->first);
+  for (uint64_t rest = row->lanes >> row->first; rest; offset = next_word_start(offset)) {
+    const size_t fitting = (WORD_BYTES - offset % WORD_BYTES) / form.bytes;
+    const uint64_t taken = rest & UINT64_MAX >> (64 - fitting);
+    mark_piece(form, site, offset / WORD_BYTES,
+               bits_widened(taken, form.bytes) << offset % WORD_BYTES, key);
+    rest = rest >> (fitting - 1) >> 1;
+  }
+}
+
+// A gather from an array that is only read, as in a sparse product, is the commonest.
+SIM_INLINE void mark_scattered(access_form form, const access_site *site, size_t offset,
+                               uint32_t lanes) {
+  const warp_shape *shape = site->shape;
+  if (form.is_claimed || site->written) {
+    FOR_EACH_LANE(lane, lanes) mark_spot(form, site, offset + shape_place(shape, lane), 1U << lane);
+    return;
+  }
+  uint64_t *all = (uint64_t *)(void *)site->bits;
+  earlier_value *next = ledger_room_for(SIM_WARP_SIZE);
+  FOR_EACH_LANE(lane, lanes) {
+    const size_t at = offset + shape_place(shape, lane);
+    next = ledger_set_bits_at(next, &all[at / WORD_BYTES], element_mask(at, form.bytes));
+  }
+  ledger.next_value = next;
+}
+
+// `offset` is that of the first lane of the site's shape.
+SIM_INLINE void mark_shape(access_form form, const access_site *site, size_t offset) {
+  FOR_EACH_GROUP(group, site->shape) {
+    const size_t start = offset + (size_t)group->start;
+    if (group->kind == GROUP_ROW)
+      mark_row(form, site, start, group);
+    else if (group->kind == GROUP_SPOT)
+      mark_spot(form, site, start, group->lanes);
+    else if (group->kind == GROUP_GAPPED)
+      mark_gapped_row(form, site, start, group);
+    else
+      mark_scattered(form, site, offset, group->lanes);
+  }
+}
+
+#endif
