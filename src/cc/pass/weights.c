@@ -2,7 +2,7 @@
 // The clock multiplies the two:
 //
 //   loop:  %p = fma(%a, %b, %sum)     ->     weights[2] = {plain 1, chained 1}
-//                                            loop:  call @umsim_count(@runs, <blocks>, 2)
+//                                            loop:  call @umsim_count(@runs + 2 rows)
 //
 // A block weighs what costs.c says of its instructions, less what nvcc would spare a GPU:
 //
@@ -13,7 +13,7 @@
 #include "cc/pass/lanes.h"
 #include "cc/pass/steps.h"
 
-enum { LONG_OPERATION = 8, MOST_UNROLLED = 32, MOST_THREADS = 1024 };
+enum { LONG_OPERATION = 8, MOST_UNROLLED = 32 };
 
 typedef struct {
   flow *graph;
@@ -302,10 +302,11 @@ void count_instructions(gpu_side *gpu, value function) {
   if (heavy->len > 0)  // NOLINT(clang-analyzer-unix.Malloc): it does not know g_autofree
     counted.runs =
         ir_add_global(gpu->module, "umsim.runs",
-                      LLVMConstNull(LLVMArrayType(ir.i64, heavy->len * MOST_THREADS)), false);
+                      LLVMConstNull(LLVMArrayType(ir.i64, heavy->len * UMSIM_RUNS_APART)), false);
   for (guint i = 0; i < heavy->len; i++) {
     ir_at_start(heavy->pdata[i]);
-    ir_call(ir.none, "umsim_count", counted.runs, ir_i64(heavy->len), ir_i64(i), NULL);
+    ir_call(ir.none, "umsim_count",
+            ir_offset(counted.runs, ir_i64(i * sizeof(uint64_t) * UMSIM_RUNS_APART)), NULL);
   }
   g_array_append_val(gpu->counted, counted);
 }

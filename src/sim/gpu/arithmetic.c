@@ -67,21 +67,31 @@ typedef struct {
   double by_busiest_lane, by_warp;
 } block_runs;
 
-// `lanes` are the rows of one warp's threads, and `earlier` has the blocks before number `index`.
+// `lanes` are the runs of one warp's threads, and `earlier` has the blocks before number `index`.
 static block_runs runs_of(const umsim_counted *function, size_t index, const uint64_t *lanes,
                           size_t lane_count, const block_runs *earlier) {
   const umsim_weight *weight = &function->weights.items[index];
   const double turns = weight->branch ? earlier[weight->branch - 1].by_warp : 0;
-  double busiest = 0, missed = 1;
-  for (size_t lane = 0; lane < lane_count; lane++) {
-    const double own = (double)lanes[lane * function->weights.count + index];
-    busiest = MAX(busiest, own);
-    if (turns > 0) missed *= MAX(1 - own / turns, 0);
-  }
+  uint64_t most_runs = 0;
+  double missed = 1;
+  for (size_t lane = 0; lane < lane_count; lane++) most_runs = MAX(most_runs, lanes[lane]);
+  for (size_t lane = 0; turns > 0 && lane < lane_count; lane++)
+    missed *= MAX(1 - (double)lanes[lane] / turns, 0);
+  const double busiest = (double)most_runs;
   if (weight->branch) return (block_runs){busiest, MAX(turns * (1 - missed), busiest)};
   if (!weight->arm) return (block_runs){busiest, busiest};
   const block_runs *arm = &earlier[weight->arm - 1];
   return (block_runs){busiest, busiest * arm->by_warp / MAX(arm->by_busiest_lane, 1)};
+}
+
+static void forget_runs(const umsim_counted *function) {
+  for (size_t i = 0; i < function->weights.count; i++)
+    memset(function->runs + i * UMSIM_RUNS_APART, 0,
+           gpu_now.kernel->block_threads * sizeof *function->runs);
+}
+
+void arithmetic_undo_block(void) {
+  if (gpu_now.is_counted) for_each_function(forget_runs);
 }
 
 static void take_runs(const umsim_counted *function) {
@@ -91,7 +101,7 @@ static void take_runs(const umsim_counted *function) {
     instructions *sum = &by_warp[first / SIM_WARP_SIZE];
     blocks.count = 0;
     for (size_t i = 0; i < count; i++) {
-      const block_runs runs = runs_of(function, i, function->runs + first * count,
+      const block_runs runs = runs_of(function, i, function->runs + i * UMSIM_RUNS_APART + first,
                                       MIN(SIM_WARP_SIZE, threads - first), blocks.items);
       *ARRAY_APPEND(blocks) = runs;
       const umsim_weight *weight = &function->weights.items[i];
@@ -100,7 +110,7 @@ static void take_runs(const umsim_counted *function) {
       *sum = plus(*sum, times(once, runs.by_warp));
     }
   }
-  if (count > 0) memset(function->runs, 0, threads * count * sizeof *function->runs);
+  forget_runs(function);
 }
 
 void arithmetic_end_block(void) {

@@ -6,6 +6,7 @@
 
 // Around each run of a block of the running kernel.
 void arithmetic_begin_block(uint64_t number);
+void arithmetic_undo_block(void);
 void arithmetic_end_block(void);
 
 // Scales the count up to all the blocks of the turn, and starts afresh.

@@ -26,6 +26,7 @@ typedef struct operand {
   bool is_watched;  // for races, since the kernel may store to it
   bool is_stored_to, has_compared_load;
   shadow cells;
+  uint64_t owed_atomics;  // of a block that may yet be undone
 } operand;
 
 operand *global_operand(allocation *of);

@@ -14,7 +14,8 @@ access_site *site_with_number(uint32_t number) {
 }
 
 static void disarm(access_site *site) {
-  site->elements = site->counted_elements = site->lockstep_room = 0;
+  site->elements = site->counted_elements = 0;
+  site->warp_hook = NULL;
 }
 
 void site_remember(access_site *site, region found) {

@@ -25,6 +25,11 @@ typedef enum {
   PATH_SHARED_CHECKED,
 } quick_path;
 
+// `extra` is a load's bit, a store's values or an atomic's family; see lockstep/hooks.h.
+struct access_site;
+typedef const void *warp_hook(struct access_site *site, uint32_t lanes, uintptr_t base,
+                              const int32_t *indices, uint64_t extra);
+
 typedef struct access_site {
   umsim_site facts;
   uintptr_t start;
@@ -34,18 +39,22 @@ typedef struct access_site {
   quick_path path;
   bool follows_own_read;   // it has stored to what the same thread had just read
   bool overwrites_others;  // or over another thread's store, in no order with that
-  bool meets_stores;       // a load, with no barrier between
   bool is_volatile;
   bool narrows;  // it is an atomic such as atomicMax
   page_touches *pages;
   uint8_t *bits;
   uint64_t *written;
-  struct shadow *shadow;      // NULL if no race is possible
-  size_t lockstep_room;       // the bytes that it serves for whole warps, or 0
-  struct shadow *claimed_in;  // by those; NULL if the kernel has only read them
-  struct warp_shape *shape;
+  struct shadow *shadow;  // NULL if no race is possible
   stamp stamp_field;
   uint64_t shared_bytes;  // accessed; one count for all sites would make each wait for the last
+
+  // For whole warps; see lockstep/accesses.c.
+  warp_hook *warp_hook;       // NULL until the rest has been set for the region
+  size_t room;                // the bytes of its elements
+  struct shadow *claimed_in;  // NULL if the kernel has only read them
+  struct warp_shape *shape;
+  uint8_t size_shift;
+  bool meets_stores;  // it loads from shared memory that is stored to with no barrier between
 
   region last;              // empty if there is none
   uint32_t number;          // from 1; 0 until it is first met

@@ -29,6 +29,13 @@ void byte_set_add_word(byte_set *set, uintptr_t word, uint64_t mask) {
   add_run(set, (byte_run){word, word + 1, mask});
 }
 
+void byte_set_add_words(byte_set *set, const uint64_t *masks, uintptr_t first, uintptr_t end) {
+  for (uintptr_t word = first; first < end; first = word) {
+    while (word < end && masks[word] == masks[first]) word++;
+    if (masks[first]) add_run(set, (byte_run){first, word, masks[first]});
+  }
+}
+
 void byte_set_add_range(byte_set *set, uintptr_t start, size_t bytes) {
   uintptr_t end = start + bytes;
   byte_set_add_word(set, start / WORD_BYTES, word_mask(start, end));

@@ -30,6 +30,7 @@ static inline uintptr_t next_word_start(uintptr_t address) {
 
 // Additions must come in ascending order.
 void byte_set_add_word(byte_set *set, uintptr_t word, uint64_t mask);
+void byte_set_add_words(byte_set *set, const uint64_t *masks, uintptr_t first, uintptr_t end);
 void byte_set_add_range(byte_set *set, uintptr_t start, size_t bytes);
 
 // Each returns the lowest such offset, or NO_BYTE.

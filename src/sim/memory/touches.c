@@ -143,10 +143,8 @@ byte_set touches_take(const allocation *of, touches *table, kernel_turn *turn) {
   for (size_t i = 0; i < table->touched_pages.count; i++) {
     const size_t page = table->touched_pages.items[i];
     const size_t end = MIN((page + 1) * PAGE_WORDS, allocation_words(of));
-    for (size_t word = page * PAGE_WORDS; word < end; word++) {
-      byte_set_add_word(&bytes, word, table->bits[word]);
-      table->bits[word] = 0;
-    }
+    byte_set_add_words(&bytes, table->bits, page * PAGE_WORDS, end);
+    memset(table->bits + page * PAGE_WORDS, 0, (end - page * PAGE_WORDS) * sizeof *table->bits);
     take_visits(&table->pages[page], turn);
   }
   table->touched_pages.count = 0;

@@ -2,10 +2,11 @@
 // their addresses as one base and 32 ints, which are half as much to compute and compare:
 //
 //   %p = getelementptr float, ptr %a, i64 (sext %i)        store <32 x i32> %i, ptr %indices
-//   call @umsim_load(%site, %p, 4)                    ->   %values = call @umsim_warp_load_4(
-//   %v = load float, ptr %p                                    %site, %lanes, %a, 4, %indices)
+//   call @umsim_load(%site, %p, 4)                    ->   %values = call @umsim_warp_access(
+//   %v = load float, ptr %p                                    %site, ..., %a, 4, %indices)
 //                                                          %v = load <32 x float>, ptr %values
 #include "cc/pass/lockstep/twin.h"
+#include "sim/base/access.h"
 
 enum { MOST_TERMS = 4 };
 enum { ATOMIC_SITE, ATOMIC_ADDRESS, ATOMIC_BYTES, ATOMIC_SCOPE, ATOMIC_ROLE, ATOMIC_END_BITS = 2 };
@@ -63,7 +64,7 @@ static value sum_of(const twin *to, const terms *all, uint64_t scale) {
     value index = LLVMBuildIntCast2(ir.builder, twin_of(to, LLVMGetOperand(all->items[i].index, 0)),
                                     wide_type(ir.i32), is_signed, "");
     const uint64_t below = is_signed ? limit : 0;
-    if (all->count > 1 || !is_signed)
+    if (all->count > 1)
       give_up_unless(to, LLVMBuildICmp(ir.builder, LLVMIntULE,
                                        LLVMBuildAdd(ir.builder, index, all_with(ir.i32, below), ""),
                                        all_with(ir.i32, below + limit), ""));
@@ -100,8 +101,13 @@ static addresses addresses_of(const twin *to, value address, uint64_t unit) {
     if (found.items[i].stride % scale != 0) scale = unit;
   for (unsigned i = 0; i < found.count; i++)
     if (found.items[i].stride % unit != 0) base = NULL;
-  return base ? (addresses){ir_to_bits(base), sum_of(to, &found, scale), scale}
-              : from_first_lane(to, address, unit);
+  if (!base) return from_first_lane(to, address, unit);
+  addresses made = {ir_to_bits(base), sum_of(to, &found, scale), scale};
+  if (found.count == 1 && LLVMIsAZExtInst(found.items[0].index)) {  // it is counted from its middle
+    made.indices = LLVMBuildXor(ir.builder, made.indices, all_with(ir.i32, 1U << 31), "");
+    made.base = LLVMBuildAdd(ir.builder, made.base, ir_i64(scale << 31), "");
+  }
+  return made;
 }
 
 // Loads and stores --------------------------------------------------------------------------------
@@ -116,9 +122,11 @@ value hook_of(value access) {
                                                                                        : NULL;
 }
 
-static const char *hook_for(const char *verb, uint64_t bytes) {
-  g_autofree char *name = g_strdup_printf("umsim_warp_%s_%d", verb, (int)bytes);
-  return g_intern_string(name);
+static value call_hook(const twin *to, value site, access_kind kind, uint64_t bytes, addresses at,
+                       value extra) {
+  return ir_call(ir.pointer, "umsim_warp_access", site, ir_i32(kind), ir_i64(bytes), to->lanes,
+                 at.base, ir_i64(at.scale), at.scale ? twin_put_aside(to, at.indices) : ir_null(),
+                 extra, NULL);
 }
 
 value widen_access(twin *to, value access) {
@@ -133,16 +141,13 @@ value widen_access(twin *to, value access) {
         LLVMBuildIsNull(ir.builder, LLVMBuildAnd(ir.builder, at.base, ir_i64(unit - 1), ""), ""));
   if (LLVMIsAStoreInst(access)) {
     value values = twin_put_aside(to, twin_wide(to, LLVMGetOperand(access, 0)));
-    ir_call(ir.none, hook_for("store", bytes), site, to->lanes, at.base, ir_i64(at.scale),
-            twin_put_aside(to, at.indices), values, NULL);
+    call_hook(to, site, ACCESS_WRITE, bytes, at, ir_to_bits(values));
     return NULL;
   }
   value bit = ir_i64(is_shared(address) ? 0 : (uint64_t)1 << to->global_loads++ % 64);
   if (twin_varies(to, address))
-    return load_wide(LLVMTypeOf(access),
-                     ir_call(ir.pointer, hook_for("load", bytes), site, to->lanes, at.base,
-                             ir_i64(at.scale), twin_put_aside(to, at.indices), bit, NULL));
-  ir_call(ir.none, hook_for("share", bytes), site, to->lanes, at.base, bit, NULL);
+    return load_wide(LLVMTypeOf(access), call_hook(to, site, ACCESS_READ, bytes, at, bit));
+  call_hook(to, site, ACCESS_READ, bytes, (addresses){at.base, NULL, 0}, bit);
   value copy = copy_without_line(access);
   LLVMSetOperand(copy, 0, twin_of(to, address));
   return copy;
@@ -202,9 +207,8 @@ static value for_lane(const twin *to, const lane_loop *in, value kernels, value 
 value widen_atomic(const twin *to, value begin) {
   const uint64_t bytes = number_in(begin, ATOMIC_BYTES);
   const addresses at = addresses_of(to, LLVMGetOperand(begin, ATOMIC_ADDRESS), bytes);
-  value indices = twin_put_aside(to, at.indices), olds = twin_room(to, wide_type(ir.i64));
-  ir_call(ir.none, hook_for("atomic", bytes), LLVMGetOperand(begin, ATOMIC_SITE), to->lanes,
-          at.base, ir_i64(at.scale), indices, family_of(begin), NULL);
+  value olds = twin_room(to, wide_type(ir.i64));
+  call_hook(to, LLVMGetOperand(begin, ATOMIC_SITE), ACCESS_UPDATE, bytes, at, family_of(begin));
   type bits = LLVMIntTypeInContext(ir.context, 8 * (unsigned)bytes);
   const lane_loop each = lane_loop_begin(to);
   value place = lane_loop_take(to, &each, LLVMGetOperand(begin, ATOMIC_ADDRESS));

@@ -115,7 +115,7 @@ static value widen_hook(const twin *to, value call) {
   if (ir_calls(call, "umsim_barrier"))
     return ir_call(ir.i32, "umsim_warp_barrier", first, to->lanes, count_nonzero(to, second), NULL);
   if (ir_calls(call, "umsim_count"))
-    ir_call(ir.none, "umsim_warp_count", first, second, LLVMGetOperand(call, 2), to->lanes, NULL);
+    ir_call(ir.none, "umsim_warp_count", first, to->lanes, NULL);
   else
     give_up_unless(to, LLVMBuildIsNotNull(ir.builder, twin_of(to, second), ""));
   return NULL;

@@ -70,8 +70,8 @@ void umsim_require(umsim_site *site, int holds, umsim_requirement kind, const ch
   if (!USUALLY(holds)) umsim_fail_requirement(site, kind, name, offset, bytes);
 }
 
-void umsim_count(uint64_t *runs, size_t blocks, size_t index) {
-  if (!USUALLY(!gpu_now.is_counted)) runs[gpu_now.thread->rank * blocks + index]++;
+void umsim_count(uint64_t *runs) {
+  if (!USUALLY(!gpu_now.is_counted)) runs[gpu_now.thread->rank]++;
 }
 
 unsigned umsim_path_depth(void) {
@@ -99,12 +99,19 @@ unsigned umsim_source_lane(umsim_shuffle_mode mode, unsigned offset, unsigned li
   return umsim_source_of_lane((int)(gpu_now.thread->rank % 32), mode, offset, limits);
 }
 
+const void *umsim_warp_access(access_site *site, access_kind kind, size_t bytes, uint32_t lanes,
+                              uintptr_t base, int64_t scale, const int32_t *indices,
+                              uint64_t extra) {
+  if (!USUALLY(site->warp_hook != NULL)) umsim_choose_warp_hook(site, kind, bytes, scale);
+  return site->warp_hook(site, lanes, base, indices, extra);
+}
+
 void umsim_warp_require(uint32_t failing_lanes) {
   if (!USUALLY(!failing_lanes)) umsim_give_up();
 }
 
-void umsim_warp_count(uint64_t *runs, size_t blocks, size_t index, uint32_t lanes) {
-  if (!USUALLY(!gpu_now.is_counted)) umsim_warp_count_runs(runs, blocks, index, lanes);
+void umsim_warp_count(uint64_t *runs, uint32_t lanes) {
+  if (!USUALLY(!gpu_now.is_counted)) umsim_warp_count_runs(runs, lanes);
 }
 
 void umsim_warp_goes_round(void) {

@@ -33,7 +33,7 @@ void umsim_require(umsim_site *site, int holds, umsim_requirement kind, const ch
                    int64_t offset, size_t bytes);
 
 // weights.c
-void umsim_count(uint64_t *runs, size_t blocks, size_t index);
+void umsim_count(uint64_t *runs);
 
 // call_paths.c
 unsigned umsim_path_depth(void);
@@ -41,8 +41,11 @@ void umsim_path_put(unsigned index, uint32_t number);
 
 // lockstep/
 unsigned umsim_source_of_lane(int own, umsim_shuffle_mode mode, unsigned offset, unsigned limits);
+const void *umsim_warp_access(access_site *site, access_kind kind, size_t bytes, uint32_t lanes,
+                              uintptr_t base, int64_t scale, const int32_t *indices,
+                              uint64_t extra);
 void umsim_warp_require(uint32_t failing_lanes);
-void umsim_warp_count(uint64_t *runs, size_t blocks, size_t index, uint32_t lanes);
+void umsim_warp_count(uint64_t *runs, uint32_t lanes);
 void umsim_warp_goes_round(void);
 
 // host_accesses.c

@@ -19,7 +19,7 @@ static _Alignas(64) char loaded[SIM_WARP_SIZE * 16];
 
 // Returns the step of the access. `bit` is a load's.
 SIM_INLINE uint64_t take_step(cohort *of, bool stores, uint64_t bit) {
-  uint64_t last_burst = of->loads & bit ? of->loads_burst : 0;
+  uint64_t last_burst = !stores && of->loads & bit ? of->loads_burst : 0;
   if (steps_end_go(&of->steps, last_burst, stores)) cohort_make_way(of);
   const uint64_t step = steps_next(&of->steps, last_burst, stores);
   steps_take(&of->steps, &last_burst, stores);
@@ -81,11 +81,8 @@ SIM_INLINE void count_shape(access_form form, access_site *site, moment when, si
 // Later blocks may read what a store has left as it was; see races/cell.c. Bit 0 is for `cell`.
 SIM_INLINE void mark_cells_changed(const shadow *in, size_t cell, uint64_t cells) {
   chunk *each = &in->chunks[cell / CHUNK_CELLS];
-  for (cells <<= cell % CHUNK_CELLS; cells; cells >>= CHUNK_CELLS, each++) {
-    if (!((uint16_t)cells & ~each->changed)) continue;
-    ledger_save(each);
-    each->changed |= (uint16_t)cells;
-  }
+  for (cells <<= cell % CHUNK_CELLS; cells; cells >>= CHUNK_CELLS, each++)
+    LEDGER_SET(each->changed, cells);
 }
 
 SIM_INLINE void mark_changed(access_form form, const access_site *site, size_t offset,
@@ -115,16 +112,13 @@ static uint32_t unwritten_lanes(const access_site *site, size_t offset, uint32_t
 
 // Values ------------------------------------------------------------------------------------------
 
-// Returns the memory itself if the lanes' values lie there as in an array. `is_alone` says that the
-// shape has all the lanes of the access.
-SIM_INLINE const char *load(access_form form, const access_site *site, size_t offset,
-                            bool is_alone) {
+// Returns the memory itself if the lanes' values lie there as in an array.
+SIM_INLINE const char *load(access_form form, const access_site *site, size_t offset) {
   const warp_shape *shape = site->shape;
   const size_t row = offset - shape->groups[0].first * form.bytes;
-  if (is_alone && shape->groups[0].lanes == shape->lanes && shape->groups[0].kind <= GROUP_GAPPED &&
-      row <= offset && row + SIM_WARP_SIZE * form.bytes <= site->lockstep_room)
+  if (shape->is_one_row && row <= offset && row + SIM_WARP_SIZE * form.bytes <= site->room)
     return (const char *)(site->start + row);
-  shape_gather(shape, site->start + offset, loaded, form.bytes, is_alone);
+  shape_gather(shape, site->start + offset, loaded, form.bytes);
   return loaded;
 }
 
@@ -133,8 +127,7 @@ SIM_INLINE void see_changes(access_form form, const access_site *site, size_t of
   warp_shape *shape = site->shape;
   const uint32_t unchanged = shape->lanes & ~shape->proved.changed;
   if (!unchanged) return;
-  uint32_t changing =
-      unchanged & lanes_that_differ(load(form, site, offset, true), values, form.bytes);
+  uint32_t changing = unchanged & lanes_that_differ(load(form, site, offset), values, form.bytes);
   if (site->written && changing != unchanged)
     changing |= unwritten_lanes(site, offset, unchanged ^ changing, form.bytes);
   mark_changed(form, site, offset, changing);
@@ -152,8 +145,7 @@ SIM_INLINE size_t fit(access_form form, const access_site *site, uint32_t lanes,
     shape_find(shape, lanes, indices, form.bytes);
   const size_t offset = base + (size_t)(shape->scale * first_index),
                start = offset + (size_t)shape->start;
-  require(start < site->lockstep_room &&
-          (size_t)(shape->end - shape->start) <= site->lockstep_room - start);
+  require(start < site->room && (size_t)(shape->end - shape->start) <= site->room - start);
   return offset;
 }
 
@@ -167,37 +159,50 @@ SIM_INLINE bool is_repeated(access_form form, const access_site *site, size_t of
   return false;
 }
 
-// `indices` is NULL if all lanes load from `base`, and `stored` is NULL for any load.
+// The arguments of a warp_hook, but that the base becomes an offset.
 typedef struct {
   uint32_t lanes;
-  size_t base;  // as an offset
+  size_t base;
   const int32_t *indices;
-  const char *stored;
-  uint64_t bit;
+  uint64_t extra;
 } warp_access;
 
-SIM_INLINE const char *see_lanes(access_form form, access_site *site, warp_access made,
-                                 uint32_t lanes, moment when) {
+SIM_INLINE void see_one_address(access_form form, access_site *site, warp_access made,
+                                moment when) {
+  require(made.base < site->room);
+  if (form.is_global || (form.is_claimed && !claims_allow_glance(site, made.base + form.bytes)))
+    mark_spot(form, site, made.base, made.lanes);
+  if (form.is_global)
+    count_lanes(form, site, when, made.base, lowest_lane(made.lanes),
+                (unsigned)__builtin_popcount(made.lanes));
+}
+
+SIM_INLINE bool needs_marks(access_form form, access_site *site, size_t offset) {
+  if (!form.is_claimed)
+    return form.is_global && !(site->shape->is_scattered && is_repeated(form, site, offset));
+  if (!form.is_global && form.kind == ACCESS_READ &&
+      claims_allow_glance(site, offset + (size_t)site->shape->end))
+    return false;
+  return !is_repeated(form, site, offset);
+}
+
+// In global memory, the lanes are those of the warp's present cohort.
+SIM_INLINE const char *see_plain(access_form form, access_site *site, warp_access made) {
+  moment when = {warp_now->present, 0};
+  if (form.is_global)
+    when.step = take_step(warp_now->present, form.kind == ACCESS_WRITE, made.extra);
   if (!made.indices) {
-    require(made.base < site->lockstep_room);
-    if (form.is_global || (form.is_claimed && !claims_allow_glance(site, made.base + form.bytes)))
-      mark_spot(form, site, made.base, lanes);
-    if (form.is_global)
-      count_lanes(form, site, when, made.base, lowest_lane(lanes),
-                  (unsigned)__builtin_popcount(lanes));
+    see_one_address(form, site, made, when);
     return NULL;
   }
-  const size_t offset = fit(form, site, lanes, made.base, made.indices);
-  const bool is_glance =
-      !form.is_global && form.kind == ACCESS_READ &&
-      (!form.is_claimed || claims_allow_glance(site, offset + (size_t)site->shape->end));
-  const bool needs_marks = !is_glance && !is_repeated(form, site, offset);
+  const size_t offset = fit(form, site, made.lanes, made.base, made.indices);
+  const bool marks = needs_marks(form, site, offset);
   if (form.is_global && form.kind == ACCESS_WRITE && site->shadow)
-    see_changes(form, site, offset, made.stored);
-  if (needs_marks) mark_shape(form, site, offset);
+    see_changes(form, site, offset, (const char *)made.extra);
+  if (marks) mark_shape(form, site, offset);
   if (form.is_global) count_shape(form, site, when, offset);
-  if (form.kind == ACCESS_READ) return load(form, site, offset, lanes == made.lanes);
-  shape_scatter(site->shape, site->start + offset, made.stored, form.bytes);
+  if (form.kind == ACCESS_READ) return load(form, site, offset);
+  shape_scatter(site->shape, site->start + offset, (const char *)made.extra, form.bytes);
   return NULL;
 }
 
@@ -217,28 +222,87 @@ SIM_INLINE void see_atomic(access_form form, access_site *site, warp_access made
   by->atomic_step = by->steps.step, by->atomic_in = site->claimed_in;
 }
 
+static void count_atomics(const access_site *site, unsigned count) {
+  if (site->facts.flags & UMSIM_SITE_USED) ledger.used_atomics += count;
+  require(ledger.used_atomics < FEWEST_POLLS_TO_PARK);
+  if (!site->last.global) return;
+  site->last.global->owed_atomics += count;
+  ledger.has_atomics = true;
+}
+
 SIM_INLINE const char *see(access_form form, access_site *site, warp_access made) {
-  const char *values = NULL;
+  made.base -= site->start;
+  require(made.base % form.bytes == 0);
   if (!form.is_global && form.is_claimed) {
     ledger.shared_bytes += (unsigned)__builtin_popcount(made.lanes) * form.bytes;
     if (form.kind != ACCESS_READ) claims_end_glances(site->claimed_in);
   }
-  if (!form.is_global && form.kind != ACCESS_UPDATE)
-    return see_lanes(form, site, made, made.lanes, (moment){0});
-  FOR_EACH_COHORT(each, made.lanes) {
-    if (form.kind == ACCESS_UPDATE)
-      see_atomic(form, site, made, each);
-    else
-      values = see_lanes(form, site, made, each->lanes,
-                         (moment){each, take_step(each, form.kind == ACCESS_WRITE, made.bit)});
-  }
-  return values;
+  if (form.kind != ACCESS_UPDATE) return see_plain(form, site, made);
+  claims_begin_atomic(made.extra);
+  FOR_EACH_COHORT(each, made.lanes) see_atomic(form, site, made, each);
+  count_atomics(site, (unsigned)__builtin_popcount(made.lanes));
+  return NULL;
 }
 
 // Hooks -------------------------------------------------------------------------------------------
 
+static const void *see_each_cohort(access_site *site, uint32_t lanes, uintptr_t base,
+                                   const int32_t *indices, uint64_t extra) {
+  static _Alignas(64) char joined[sizeof loaded];
+  const size_t bytes = 1U << site->size_shift;
+  FOR_EACH_COHORT(each, lanes) {
+    warp_now->present = each;
+    const char *values = site->warp_hook(site, each->lanes, base, indices, extra);
+    if (each->lanes == lanes) return values;
+    if (values && bytes == 4) lanes_copy((uintptr_t)joined, (uintptr_t)values, each->lanes, 4);
+    FOR_EACH_LANE(lane, values && bytes != 4 ? each->lanes : 0)
+    for (size_t byte = lane * bytes; byte < (lane + 1) * bytes; byte++) joined[byte] = values[byte];
+  }
+  return joined;
+}
+
+// Each form of access has a hook of its own, from which the compiler drops what the others need.
+#define HOOK(name, kind, bytes, has_indices, is_global, is_claimed)                  \
+  static const void *name(access_site *site, uint32_t lanes, uintptr_t base,         \
+                          const int32_t *indices, uint64_t extra) {                  \
+    if ((indices != NULL) != (has_indices)) __builtin_unreachable();                 \
+    if ((is_global) && (kind) != ACCESS_UPDATE && warp_now->present->lanes != lanes) \
+      return see_each_cohort(site, lanes, base, indices, extra);                     \
+    return see((access_form){kind, bytes, is_global, is_claimed}, site,              \
+               (warp_access){lanes, base, indices, extra});                          \
+  }
+
+// By memory: shared or constant; global, and stored to by the kernel; global, and only read.
+#define STORING_HOOKS(name, kind, bytes)            \
+  HOOK(name##_near, kind, bytes, true, false, true) \
+  HOOK(name##_claimed, kind, bytes, true, true, true)
+#define LOADING_HOOKS(name, bytes, has_indices)                               \
+  HOOK(name##_near, ACCESS_READ, bytes, has_indices, false, site->claimed_in) \
+  HOOK(name##_claimed, ACCESS_READ, bytes, has_indices, true, true)           \
+  HOOK(name##_unclaimed, ACCESS_READ, bytes, has_indices, true, false)
+#define HOOKS_OF_SIZE(bytes) \
+  LOADING_HOOKS(load_##bytes, bytes, true) STORING_HOOKS(store_##bytes, ACCESS_WRITE, bytes)
+FOR_EACH_USUAL_SIZE(HOOKS_OF_SIZE)
+LOADING_HOOKS(load_one, 1U << site->size_shift, false)
+STORING_HOOKS(update, ACCESS_UPDATE, 1U << site->size_shift)
+
+static warp_hook *hook_for(const access_site *site, access_kind kind, bool has_indices) {
+#define LOADS_OF_SIZE(bytes) \
+  {load_##bytes##_near, load_##bytes##_claimed, load_##bytes##_unclaimed},
+#define STORES_OF_SIZE(bytes) {store_##bytes##_near, store_##bytes##_claimed},
+  static warp_hook *const LOADS[][3] = {FOR_EACH_USUAL_SIZE(LOADS_OF_SIZE)};
+  static warp_hook *const STORES[][2] = {FOR_EACH_USUAL_SIZE(STORES_OF_SIZE)};
+  static warp_hook *const LOADS_OF_ONE[] = {load_one_near, load_one_claimed, load_one_unclaimed};
+  const size_t memory = !site->last.global ? 0 : site->claimed_in ? 1 : 2;
+  if (kind == ACCESS_READ)
+    return has_indices ? LOADS[site->size_shift][memory] : LOADS_OF_ONE[memory];
+  require(site->claimed_in);
+  if (kind == ACCESS_WRITE) return STORES[site->size_shift][site->last.global != NULL];
+  return site->last.global ? update_claimed : update_near;
+}
+
 // Only a site that some thread has been through in this launch is known to be harmless.
-static void prepare(access_site *site, access_kind kind, size_t bytes, int64_t scale) {
+void umsim_choose_warp_hook(access_site *site, access_kind kind, size_t bytes, int64_t scale) {
   ENTER_SIMULATOR;
   operand *global = site->last.global;
   require(site->last.range.end != 0 && !(global && global->cells.missed_reads));
@@ -252,59 +316,10 @@ static void prepare(access_site *site, access_kind kind, size_t bytes, int64_t s
   } else {
     site_arm(site, bytes, PATH_NOTHING);
   }
-  require(site->claimed_in || kind == ACCESS_READ);
   if (site->claimed_in) claims_open(site->claimed_in);
-  if (!site->shape) site->shape = sim_duplicate(&(warp_shape){.scale = scale}, sizeof(warp_shape));
-  site->lockstep_room = site->elements * bytes;
+  if (!site->shape && scale)
+    site->shape = sim_duplicate(&(warp_shape){.scale = scale}, sizeof(warp_shape));
+  site->room = site->elements * bytes;
+  site->size_shift = (uint8_t)__builtin_ctzll(bytes);
+  site->warp_hook = hook_for(site, kind, scale != 0);
 }
-
-SIM_INLINE const char *dispatch(access_kind kind, unsigned bytes, access_site *site, int64_t scale,
-                                warp_access made) {
-  if (__builtin_expect(site->lockstep_room == 0, 0)) prepare(site, kind, bytes, scale);
-  made.base -= site->start;
-  require(made.base % bytes == 0);
-  const bool is_claimed = kind != ACCESS_READ || site->claimed_in;
-  if (site->last.global)
-    return is_claimed ? see((access_form){kind, bytes, true, true}, site, made)
-                      : see((access_form){kind, bytes, true, false}, site, made);
-  return see((access_form){kind, bytes, false, is_claimed}, site, made);
-}
-
-static void count_atomics(const access_site *site, uint32_t lanes) {
-  const unsigned count = (unsigned)__builtin_popcount(lanes);
-  if (site->facts.flags & UMSIM_SITE_USED) ledger.used_atomics += count;
-  require(ledger.used_atomics < FEWEST_POLLS_TO_PARK);
-  if (!site->last.global) return;
-  uint64_t *atomics = &site->last.global->uses[ACCESS_UPDATE].atomics;
-  ledger_save(atomics);
-  *atomics += count;
-}
-
-// A set for each size, so that the compiler can fold the size away.
-#define WARP_HOOKS(bytes)                                                                         \
-  const void *umsim_warp_load_##bytes(access_site *site, uint32_t lanes, uintptr_t base,          \
-                                      int64_t scale, const int32_t *indices, uint64_t bit) {      \
-    if (!indices) __builtin_unreachable();                                                        \
-    return dispatch(ACCESS_READ, bytes, site, scale,                                              \
-                    (warp_access){lanes, base, indices, NULL, bit});                              \
-  }                                                                                               \
-  void umsim_warp_share_##bytes(access_site *site, uint32_t lanes, uintptr_t address,             \
-                                uint64_t bit) {                                                   \
-    dispatch(ACCESS_READ, bytes, site, 0, (warp_access){lanes, address, NULL, NULL, bit});        \
-  }                                                                                               \
-  void umsim_warp_store_##bytes(access_site *site, uint32_t lanes, uintptr_t base, int64_t scale, \
-                                const int32_t *indices, const void *values) {                     \
-    if (!indices) __builtin_unreachable();                                                        \
-    dispatch(ACCESS_WRITE, bytes, site, scale, (warp_access){lanes, base, indices, values, 0});   \
-  }
-FOR_EACH_USUAL_SIZE(WARP_HOOKS)
-
-#define ATOMIC_HOOK(bytes)                                                                         \
-  void umsim_warp_atomic_##bytes(access_site *site, uint32_t lanes, uintptr_t base, int64_t scale, \
-                                 const int32_t *indices, uintptr_t family) {                       \
-    claims_begin_atomic(family);                                                                   \
-    dispatch(ACCESS_UPDATE, bytes, site, scale, (warp_access){lanes, base, indices, NULL, 0});     \
-    count_atomics(site, lanes);                                                                    \
-  }
-ATOMIC_HOOK(4)
-ATOMIC_HOOK(8)

@@ -79,7 +79,7 @@ void claims_survey(const access_site *site) {
   word_claims *all = &site->claimed_in->claims;
   if (all->surveyed_in < claims.blocks_first) all->written_bytes = 0;
   all->surveyed_in = claims.stretch;
-  while (all->written_bytes < site->lockstep_room) {
+  while (all->written_bytes < site->room) {
     const size_t word = all->written_bytes / WORD_BYTES;
     const uint64_t unwritten = ~claim_on(site, word)->saved;
     all->written_bytes =

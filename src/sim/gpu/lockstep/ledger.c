@@ -1,4 +1,4 @@
-// Bits are set at once, and their words saved. But a page's visits depend on the order in which
+// Bits are set at once, and noted. But a page's visits depend on the order in which
 // they are noted, so those wait for the block's end, and are then put in the order of its threads.
 #include "sim/gpu/lockstep/ledger.h"
 
@@ -8,7 +8,7 @@
 #include "sim/base/mode.h"
 #include "sim/gpu/lockstep/warp.h"
 
-enum { MOST_VALUES = 1 << 20, MOST_VISITS = 1 << 19, RECENT_BITS = 14 };  // 32 MiB each
+enum { MOST_SETS = 1 << 20, MOST_VISITS = 1 << 19, RECENT_BITS = 14 };  // 32 MiB each
 
 typedef struct {
   uint64_t order;
@@ -24,11 +24,11 @@ static uint32_t recent[1 << RECENT_BITS];  // by page and step, where among thos
 
 void ledger_make_room(void) {
   ENTER_SIMULATOR;
-  const size_t count = (size_t)(ledger.next_value - ledger.values), room = 2 * count + 1024;
-  require(count < MOST_VALUES);
-  ledger.values = sim_resized(ledger.values, room * sizeof(earlier_value));
-  ledger.next_value = ledger.values + count;
-  ledger.values_end = ledger.values + room;
+  const size_t count = (size_t)(ledger.next_set - ledger.first_set), room = 2 * count + 1024;
+  require(count < MOST_SETS);
+  ledger.first_set = sim_resized(ledger.first_set, room * sizeof(set_bits));
+  ledger.next_set = ledger.first_set + count;
+  ledger.end_of_room = ledger.first_set + room;
 }
 
 void ledger_add_page(page_touches *page) {
@@ -68,8 +68,14 @@ static void pay(page_touches *page) {
   page->owed = 0;
 }
 
-static void clear(void) {
-  ledger.next_value = ledger.values;
+static void clear(bool is_kept) {
+  operand *in = NULL;
+  for (size_t i = 0; ledger.has_atomics && (in = global_operand_at(i)); i++) {
+    if (is_kept) in->uses[ACCESS_UPDATE].atomics += in->owed_atomics;
+    in->owed_atomics = 0;
+  }
+  ledger.has_atomics = false;
+  ledger.next_set = ledger.first_set;
   ledger.pages.count = visits.count = 0;
   ledger.shared_bytes = ledger.used_atomics = 0;
 }
@@ -85,14 +91,12 @@ void ledger_keep(uint64_t block_number) {
   }
   for (size_t i = 0; i < ledger.pages.count; i++) pay(ledger.pages.items[i]);
   sites_count_shared(ledger.shared_bytes);
-  clear();
+  clear(true);
 }
 
 void ledger_undo(void) {
-  for (const earlier_value *each = ledger.next_value; each != ledger.values;) {
-    each--;
-    memcpy(each->where, &each->bits, sizeof each->bits);
-  }
+  for (set_bits *each = ledger.first_set; each != ledger.next_set; each++)
+    for (; each->bits; each->bits >>= 8) *each->where++ &= (uint8_t)~each->bits;
   for (size_t i = 0; i < ledger.pages.count; i++) ledger.pages.items[i]->owed = 0;
-  clear();
+  clear(false);
 }

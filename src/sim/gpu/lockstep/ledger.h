@@ -5,15 +5,16 @@
 #include "sim/gpu/global.h"
 
 typedef struct {
-  void *where;
-  uint64_t bits;
-} earlier_value;
+  uint8_t *where;
+  uint64_t bits;  // the lowest eight are those of the first byte
+} set_bits;
 
 typedef struct {
-  earlier_value *values, *next_value, *values_end;
+  set_bits *first_set, *next_set, *end_of_room;
   ARRAY_OF(page_touches *) pages;  // that have `owed` bytes
   uint64_t shared_bytes;
-  uint64_t used_atomics;
+  uint64_t used_atomics;  // whose results were
+  bool has_atomics;       // that an operand is owed
 } block_ledger;
 
 extern block_ledger ledger;
@@ -21,33 +22,18 @@ extern block_ledger ledger;
 void ledger_make_room(void);
 void ledger_add_page(page_touches *page);
 
-// Returns where the next of that many earlier values goes.
-SIM_INLINE earlier_value *ledger_room_for(ptrdiff_t count) {
-  if (__builtin_expect(ledger.values_end - ledger.next_value < count, 0)) ledger_make_room();
-  return ledger.next_value;
+// Takes bits that were clear until now.
+SIM_INLINE void ledger_note_set(void *where, uint64_t bits) {
+  if (__builtin_expect(ledger.next_set == ledger.end_of_room, 0)) ledger_make_room();
+  *ledger.next_set++ = (set_bits){where, bits};
 }
 
-// Call before changing those eight bytes.
-SIM_INLINE void ledger_save(void *where) {
-  earlier_value *saved = ledger_room_for(1);
-  saved->where = where;
-  memcpy(&saved->bits, where, sizeof saved->bits);
-  ledger.next_value++;
-}
-
-// For a loop in which no branch could be foreseen. Returns where the value after this one goes.
-SIM_INLINE earlier_value *ledger_set_bits_at(earlier_value *next, uint64_t *word, uint64_t bits) {
-  const uint64_t earlier = *word;
-  next->where = word, next->bits = earlier;
-  *word = earlier | bits;
-  return next + ((bits & ~earlier) != 0);
-}
-
-SIM_INLINE void ledger_set_bits(uint64_t *word, uint64_t bits) {
-  if (!(bits & ~*word)) return;
-  ledger_save(word);
-  *word |= bits;
-}
+// For an integer of any width.
+#define LEDGER_SET(integer, wanted)                                                           \
+  do {                                                                                        \
+    const __typeof__(integer) fresh = (__typeof__(integer))((wanted) & ~(uint64_t)(integer)); \
+    if (fresh) ledger_note_set(&(integer), fresh), (integer) |= fresh;                        \
+  } while (0)
 
 SIM_INLINE void ledger_count_bytes(page_touches *page, uint64_t bytes) {
   if (__builtin_expect(page->owed == 0, 0)) ledger_add_page(page);

@@ -15,6 +15,7 @@
 #include <assert.h>
 
 #include "sim/base/mode.h"
+#include "sim/gpu/arithmetic.h"
 #include "sim/gpu/global.h"
 #include "sim/gpu/kernel.h"
 #include "sim/gpu/lockstep/claims.h"
@@ -37,11 +38,12 @@ uint64_t lockstep_blocks;
 
 static lockstep_warp warps[MAX_WARPS];
 static unsigned warp_count;  // 0 until this turn has its first bet
-static fiber launcher;
+static fiber launcher, *running = &launcher;
 static bool has_given_up;
 
 static struct {
   const umsim_site *site;  // NULL for the kernel's end
+  bool has_been;           // at a barrier
   unsigned agreed, last_agreed;
   uint32_t goes;  // the most of any lane so far, and likewise
   uint64_t step;
@@ -56,13 +58,21 @@ static uint64_t blocks_to_skip;
 static void begin_stretch(uint64_t step, uint32_t goes) {
   for (lockstep_warp *each = warps; each < warps + warp_count; each++) {
     each->cohort_count = 1;
+    each->present = each->cohorts;
     each->cohorts[0] = (cohort){each->lanes, .goes = goes};
     steps_begin_go(&each->cohorts[0].steps, step);
   }
   claims_pass_barrier();
 }
 
-// The warps take turns in their order, so the last one finds that all have come.
+static void switch_to(fiber *next) {
+  fiber *left = running;
+  running = next;
+  if (next != left) fiber_switch(left, next);
+}
+
+// The warps take turns in their order, so the last one finds that all have come. If they meet at no
+// barrier, the first one's fiber serves them all.
 static void meet_at(const umsim_site *site) {
   lockstep_warp *self = warp_now;
   if (self == warps) meeting.site = site;
@@ -78,8 +88,11 @@ static void meet_at(const umsim_site *site) {
     meeting.agreed = 0;
     begin_stretch(meeting.step, ++meeting.goes);
   }
-  fiber *next = warp_now == warps && !site ? &launcher : &warp_now->fiber;
-  if (next != &self->fiber) fiber_switch(&self->fiber, next);
+  meeting.has_been |= site != NULL;
+  if (warp_now == warps && !site)
+    switch_to(&launcher);
+  else if (meeting.has_been)
+    switch_to(&warp_now->fiber);
 }
 
 unsigned umsim_warp_barrier(const umsim_site *site, uint32_t lanes, unsigned agreeing) {
@@ -107,16 +120,19 @@ const uint64_t *umsim_warp_exchange(uint32_t lanes, umsim_exchange_kind kind, ui
   return answers;
 }
 
-void umsim_warp_count_runs(uint64_t *runs, size_t blocks, size_t index, uint32_t lanes) {
-  runs += warp_now->first_rank * blocks + index;
-  FOR_EACH_LANE(lane, lanes) runs[lane * blocks]++;
+void umsim_warp_count_runs(uint64_t *runs, uint32_t lanes) {
+  runs += warp_now->first_rank;
+  if (lanes == UINT32_MAX)
+    for (size_t lane = 0; lane < SIM_WARP_SIZE; lane++) runs[lane]++;
+  else
+    FOR_EACH_LANE(lane, lanes) runs[lane]++;
 }
 
 // Bets --------------------------------------------------------------------------------------------
 
 void umsim_give_up(void) {
   has_given_up = true;
-  fiber_switch(&warp_now->fiber, &launcher);
+  switch_to(&launcher);
   abort();  // its fiber is made anew
 }
 
@@ -169,12 +185,10 @@ static bool is_worth_a_bet(const kernel *k) {
   return false;
 }
 
-static void undo(const kernel *k) {
-  const umsim_counted *counted = &k->launch.kernel->counted;
+static void undo(void) {
   claims_undo();
   ledger_undo();
-  if (gpu_now.is_counted && counted->runs)
-    memset(counted->runs, 0, k->block_threads * counted->weights.count * sizeof *counted->runs);
+  arithmetic_undo_block();
   for (size_t i = 0; i < warp_count; i++) make_fiber(&warps[i]);
   gpu_now.idle_ticks = 0;
   losses = MIN(losses + 1, MOST_LOSSES);
@@ -197,11 +211,11 @@ bool lockstep_run_block(uint64_t number) {
 
   warp_now = warps;
   current_mode = MODE_KERNEL;
-  fiber_switch(&launcher, &warps[0].fiber);
+  switch_to(&warps[0].fiber);
   current_mode = MODE_SIMULATOR;
 
   if (has_given_up) {
-    undo(k);
+    undo();
     return false;
   }
   assert(meeting.step >= k->wave_step);

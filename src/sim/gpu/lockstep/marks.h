@@ -27,9 +27,9 @@ SIM_INLINE void mark_piece(access_form form, const access_site *site, size_t wor
                            claim_key key) {
   if (form.is_claimed) claim_piece(form, site, word, bytes, key);
   if (!form.is_global) return;
-  if (site->written && form.kind == ACCESS_WRITE) ledger_set_bits(&site->written[word], bytes);
+  if (site->written && form.kind == ACCESS_WRITE) LEDGER_SET(site->written[word], bytes);
   if (site->written && form.kind != ACCESS_WRITE) require(!(bytes & ~site->written[word]));
-  ledger_set_bits((uint64_t *)(void *)site->bits + word, bytes);
+  LEDGER_SET(((uint64_t *)(void *)site->bits)[word], bytes);
 }
 
 SIM_INLINE uint64_t element_mask(size_t offset, size_t bytes) {
@@ -71,21 +71,20 @@ SIM_INLINE void mark_gapped_row(access_form form, const access_site *site, size_
   }
 }
 
-// A gather from an array that is only read, as in a sparse product, is the commonest.
+// A gather from an array that is only read, as in a sparse product, is the commonest. Setting
+// a byte of bits, and no word, keeps each lane from waiting for the one before.
 SIM_INLINE void mark_scattered(access_form form, const access_site *site, size_t offset,
                                uint32_t lanes) {
   const warp_shape *shape = site->shape;
-  if (form.is_claimed || site->written) {
+  if (form.is_claimed || site->written || form.bytes > 8) {
     FOR_EACH_LANE(lane, lanes) mark_spot(form, site, offset + shape_place(shape, lane), 1U << lane);
     return;
   }
-  uint64_t *all = (uint64_t *)(void *)site->bits;
-  earlier_value *next = ledger_room_for(SIM_WARP_SIZE);
+  uint8_t *all = site->bits;
   FOR_EACH_LANE(lane, lanes) {
     const size_t at = offset + shape_place(shape, lane);
-    next = ledger_set_bits_at(next, &all[at / WORD_BYTES], element_mask(at, form.bytes));
+    LEDGER_SET(all[at / 8], element_mask(at % 8, form.bytes));
   }
-  ledger.next_value = next;
 }
 
 // `offset` is that of the first lane of the site's shape.

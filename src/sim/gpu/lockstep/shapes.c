@@ -62,5 +62,6 @@ void shape_find(warp_shape *made, uint32_t lanes, const int32_t *indices, size_t
                             made->start,        made->end};
   }
   made->groups_end = group;
+  made->is_one_row = group == made->groups + 1 && made->groups[0].kind <= GROUP_GAPPED;
   made->is_scattered = group[-1].kind == GROUP_SCATTERED;
 }

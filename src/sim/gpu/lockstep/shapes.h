@@ -29,7 +29,7 @@ typedef struct warp_shape {
   int64_t scale;                    // bytes for each step of an index
   int64_t least_index, most_index;  // that the first lane may have, or another's would wrap round
   ptrdiff_t start, end;
-  bool is_scattered;
+  bool is_one_row, is_scattered;
   const lane_group *groups_end;
   lane_group groups[MOST_GROUPS];
 
@@ -60,11 +60,9 @@ SIM_INLINE size_t shape_place(const warp_shape *shape, size_t lane) {
 #define FOR_EACH_GROUP(each, shape) \
   for (const lane_group *each = (shape)->groups; (each) < (shape)->groups_end; (each)++)
 
-// Both take the first lane's address, and an array of the lanes' values. With `fills_all`, the
-// inactive lanes' values may be overwritten.
-SIM_INLINE void shape_gather(const warp_shape *shape, uintptr_t address, char *to, size_t bytes,
-                             bool fills_all) {
-  if (shape->is_scattered && fills_all) {
+// Both take the first lane's address, and an array of the lanes' values.
+SIM_INLINE void shape_gather(const warp_shape *shape, uintptr_t address, char *to, size_t bytes) {
+  if (shape->is_scattered) {
 #pragma GCC unroll 8
     for (size_t lane = 0; lane < SIM_WARP_SIZE; lane++)
       memcpy(to + lane * bytes, (const void *)(address + shape_place(shape, lane)), bytes);
@@ -74,11 +72,8 @@ SIM_INLINE void shape_gather(const warp_shape *shape, uintptr_t address, char *t
     const uintptr_t from = address + (size_t)group->start;
     if (group->kind <= GROUP_GAPPED)
       lanes_copy((uintptr_t)to, from - group->first * bytes, group->lanes, bytes);
-    else if (group->kind == GROUP_SPOT)
-      lanes_fill(to, from, group->lanes, bytes);
     else
-      FOR_EACH_LANE(lane, group->lanes)
-    memcpy(to + lane * bytes, (const void *)(address + shape_place(shape, lane)), bytes);
+      lanes_fill(to, from, group->lanes, bytes);
   }
 }
 

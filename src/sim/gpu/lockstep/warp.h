@@ -22,6 +22,7 @@ typedef struct {
   uint32_t lanes;
   umsim_lane_indices indices;
   unsigned cohort_count;
+  cohort *present;  // the last to make an access
   cohort cohorts[SIM_WARP_SIZE];
 } lockstep_warp;
 

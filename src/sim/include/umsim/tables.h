@@ -78,7 +78,8 @@ typedef struct {
 } umsim_weight;
 enum { UMSIM_UNROLLED = 4 };  // the turns that nvcc usually makes into one
 
-// A GPU function's basic blocks. A thread counts its runs through each in its row of `runs`.
+// A GPU function's basic blocks. Each has a row of `runs`, in which a thread counts at its rank.
+enum { UMSIM_RUNS_APART = 1024 + 8 };  // rows a power of two apart would compete for the cache
 typedef struct {
   UMSIM_LIST(const umsim_weight) weights;
   uint64_t *runs;
