@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <umlab/base.h>
 #include <unistd.h>
 
@@ -42,4 +43,10 @@ void *sim_try_map(size_t bytes) {
 
 void *sim_map(size_t bytes) {
   return required(sim_try_map(bytes));
+}
+
+double sim_real_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

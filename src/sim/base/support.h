@@ -23,4 +23,7 @@ void *sim_aligned(size_t alignment, size_t bytes);
 void *sim_map(size_t bytes);
 void *sim_try_map(size_t bytes);  // NULL if there are none
 
+// By the host's own clock, and not the model's. Call it in the simulator's mode.
+double sim_real_seconds(void);
+
 #endif

@@ -14,6 +14,7 @@
 #include "sim/base/mode.h"
 #include "sim/gpu/built_ins.h"
 #include "sim/gpu/kernel.h"
+#include "sim/gpu/lockstep/bets.h"
 #include "sim/gpu/lockstep/lockstep.h"
 #include "sim/gpu/meetings.h"
 #include "sim/gpu/parking.h"
@@ -215,10 +216,13 @@ work_state block_run(block *running) {
   gridDim = gpu_now.kernel->launch.grid;
   blockDim = gpu_now.kernel->launch.block;
   blockIdx = running->index;
-  if (!running->parked && lockstep_run_block(running->number))
+  const bool has_won =
+      !running->parked && bets_begin_block() && lockstep_run_block(running->number);
+  if (has_won)
     running->live = 0;
   else
     run_threads(running);
+  bets_end_block(has_won);
   if (running->live > 0) {
     parking_put_away(running);
     return running->stopped_as;

@@ -3,7 +3,7 @@
 // turns:
 //
 //   prove    that each hook would take its quick path: in bounds, written, in no race, and part of
-//            a visit that some thread has noted already
+//            a visit that some thread has noted already, or that it only lengthens
 //   count    what those hooks would have counted
 //
 // Whatever cannot be proved is left to the hooks, so no rule is written here again. Many threads
@@ -15,6 +15,7 @@
 #include "sim/base/key_set.h"
 #include "sim/base/mode.h"
 #include "sim/gpu/access.h"
+#include "sim/gpu/block.h"
 #include "sim/gpu/races/in_flight.h"
 
 enum { KNOWN_BITS = 12, MOST_DEFERRED = 1 << 13, ASK_SOON = -2, ASK_LATER = -32 };
@@ -59,16 +60,31 @@ static uint64_t turns_in_page(const sweep *of, uint64_t turn) {
 
 // Global memory -----------------------------------------------------------------------------------
 
+// A visit that has the step before will simply go on, whichever of the loop's loads comes first.
 static uint64_t visited_turns(const sweep *of) {
   uint64_t turn = 0;
   for (uint64_t run = 0; turn < of->turns; turn += run) {
     page_touches *page = &of->pages[offset_at(of, turn) / PAGING_PAGE_BYTES];
     const uint64_t step = step_at(of, turn);
-    if (!touches_cover(page, step) && !touches_recall(page, step)) break;
+    const bool goes_on = of->pace == 1 && step_at(of, 1) == of->first_step + 1;
+    if (!touches_cover(page, step) && !touches_recall(page, step) &&
+        !(goes_on && touches_cover(page, step - 1)))
+      break;
     run = turns_in_page(of, turn);
-    while (run > 1 && !touches_cover(page, step_at(of, turn + run - 1))) run /= 2;
+    while (!goes_on && run > 1 && !touches_cover(page, step_at(of, turn + run - 1))) run /= 2;
   }
   return turn;
+}
+
+static void lengthen_visits(const sweep *of) {
+  for (uint64_t turn = 0, run = 0; turn < of->turns; turn += run) {
+    run = turns_in_page(of, turn);
+    const uint64_t first = step_at(of, turn), last = step_at(of, turn + run - 1);
+    const page_touches *page = &of->pages[offset_at(of, turn) / PAGING_PAGE_BYTES];
+    if (!touches_cover(page, first) || !touches_cover(page, last))
+      global_note_visit(&(global_visit){of->site->last.global->of, ACCESS_READ, of->site,
+                                        offset_at(of, turn), first, last, gpu_now.block->number});
+  }
 }
 
 // What a store will store is not known. But that makes no difference once the thread has changed
@@ -131,6 +147,7 @@ static void count_global(const sweep *of, size_t bytes) {
     entry->repeats++;
     return;
   }
+  if (of->pace == 1) lengthen_visits(of);
   count_bytes(of, bytes);
   mark_bytes(of, bytes);
   if (!entry->made.site) *ARRAY_APPEND(in_use) = entry;

@@ -84,6 +84,21 @@ static size_t add_visit(page_touches *page, page_visit made) {
   return ARRAY_COUNT_UP_TO(page->visits, step) - 1;
 }
 
+// As add_visit would, step by step. Nothing lies beyond the last visit for it to join.
+static size_t add_steps(page_touches *page, page_visit made) {
+  for (const uint64_t last = made.last_step;;) {
+    made.last_step = made.first_step;
+    const size_t index = add_visit(page, made);
+    page_visit *holder = &page->visits.items[index];
+    if (holder->last_step >= last) return index;
+    made.first_step = holder->last_step + 1;
+    if (index + 1 < page->visits.count) continue;
+    holder->times += last - holder->last_step;
+    holder->last_step = last;
+    return index;
+  }
+}
+
 static void know_visit(page_touches *page, size_t index) {
   page->known_from = page->visits.items[index].first_step;
   page->known_steps = page->visits.items[index].last_step - page->known_from;
@@ -97,7 +112,7 @@ bool touches_recall(page_touches *page, uint64_t step) {
 
 void touches_visit(const allocation *of, touches *table, size_t offset, page_visit made) {
   page_touches *page = &table->pages[offset / PAGING_PAGE_BYTES];
-  assert(made.first_step > 0 && made.last_step == made.first_step && made.times == 1);
+  assert(made.first_step > 0 && made.last_step >= made.first_step && made.times == 1);
   if (page->bytes == 0) *ARRAY_APPEND(table->touched_pages) = offset / PAGING_PAGE_BYTES;
   if (!of->model && !journal_sees_all(this_journal())) {
     page->known_steps = UINT64_MAX;
@@ -106,7 +121,7 @@ void touches_visit(const allocation *of, touches *table, size_t offset, page_vis
   if (see_first && of->model && page->visits.count == 0)
     see_first(of, offset, access_stores((access_kind)(table - of->touches)));
   made.address = (of->model ? of->model : UNPAGED_ADDRESS) + offset;
-  know_visit(page, add_visit(page, made));
+  know_visit(page, add_steps(page, made));
 }
 
 uint64_t touches_bytes(const touches *table) {

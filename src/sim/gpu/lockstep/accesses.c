@@ -89,7 +89,7 @@ SIM_INLINE void mark_changed(access_form form, const access_site *site, size_t o
                              uint32_t lanes) {
   require(form.bytes == 1U << site->shadow->shift);
   FOR_EACH_GROUP(group, site->shape) {
-    if (group->kind != GROUP_SCATTERED) {
+    if (group->kind <= GROUP_SPOT) {
       const uint32_t own = (lanes & group->lanes) >> group->first;
       mark_cells_changed(site->shadow, (offset + (size_t)group->start) / form.bytes,
                          group->kind == GROUP_SPOT ? own != 0 : own);

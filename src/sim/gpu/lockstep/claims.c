@@ -36,7 +36,7 @@ static uint64_t touched(const operand *in, access_kind kind, size_t word) {
 
 static void make_room(void) {
   ENTER_SIMULATOR;
-  require(claims.count < MOST_CLAIMS);
+  if (claims.count >= MOST_CLAIMS) lockstep_give_up_for_long();
   claims.capacity = MAX(2 * claims.capacity, 64);
   claims.items = sim_resized(claims.items, claims.capacity * sizeof(claim));
 }
@@ -49,6 +49,7 @@ claim *claims_add(const access_site *site, size_t word) {
   claim *added = &claims.items[claims.count++];
   added->address = in->range.start + word * WORD_BYTES;
   added->bytes = MIN(in->range.end - added->address, WORD_BYTES);
+  added->word = word;
   added->stretch = claims.stretch;
   added->read = added->written = added->updated = added->crowded = added->saved = 0;
   added->holder_count = 0;
@@ -63,6 +64,22 @@ void claim_save(claim *of) {
     memcpy(of->before, (const void *)of->address, WORD_BYTES);
   else
     memcpy(of->before, (const void *)of->address, of->bytes);
+}
+
+static claim_key rank_at(claim_key key, size_t offset) {
+  return (claim_key)(offset / (uint8_t)key << 8) - (key ^ (uint8_t)key);
+}
+
+// Two keys of one stride agree on no byte unless they are equal.
+uint64_t claim_held_by_others(const claim *of, uint64_t bytes, claim_key key) {
+  for (size_t i = 0; i < of->holder_count; i++) {
+    if ((uint8_t)of->keys[i] == (uint8_t)key) continue;
+    for (uint64_t rest = bytes & of->held[i]; rest; rest &= rest - 1) {
+      const size_t offset = of->word * WORD_BYTES + (size_t)__builtin_ctzll(rest);
+      if (rank_at(key, offset) == rank_at(of->keys[i], offset)) bytes ^= rest & -rest;
+    }
+  }
+  return bytes;
 }
 
 void claim_keep_order(claim *of, uint64_t bytes) {

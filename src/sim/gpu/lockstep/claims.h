@@ -6,13 +6,13 @@
 #include "sim/gpu/races/shadow.h"
 #include "sim/memory/byte_set.h"
 
-// Says which lane has which bytes. It is the same for neighbouring lanes with neighbouring
-// elements.
-typedef uint16_t claim_key;
-enum { KEY_OF_SEVERAL = UINT16_MAX, MOST_HOLDERS = 16 };
+// Says which thread has which byte, where each has one in every `stride`: the byte's offset divided
+// by that, less the upper bits of the key, is the thread's rank. The lowest eight are the stride.
+typedef uint32_t claim_key;
+enum { KEY_OF_SEVERAL = 0, MOST_HOLDERS = 16 };
 
-SIM_INLINE claim_key claim_key_of(size_t offset, size_t bytes, unsigned rank) {
-  return (claim_key)((offset / bytes - rank) << 3 | (unsigned)__builtin_ctzll(bytes));
+SIM_INLINE claim_key claim_key_of(size_t offset, size_t stride, unsigned rank) {
+  return (claim_key)((offset / stride - rank) << 8 | stride);
 }
 
 // Of one word of 64 bytes. Each set of its bytes is a mask.
@@ -24,7 +24,7 @@ typedef struct {
   uint64_t others_read, others_wrote, others_updated;  // other blocks, whatever the stretch
   uint64_t saved;                                      // that this block has stored to, at any time
   size_t bytes;                                        // fewer than 64 at the end of an array
-  size_t holder_count;
+  size_t word, holder_count;
   claim_key keys[MOST_HOLDERS];
   uint64_t held[MOST_HOLDERS];
   struct {
@@ -83,12 +83,16 @@ SIM_INLINE claim *claim_on(const access_site *site, size_t word) {
   return found;
 }
 
+// Those of the bytes that were taken by another thread than the key gives them to.
+uint64_t claim_held_by_others(const claim *of, uint64_t bytes, claim_key key);
+
 // Returns those of the bytes that another thread may have used, and takes the ones that none has.
 SIM_INLINE uint64_t claim_take(claim *of, uint64_t bytes, claim_key key) {
   const uint64_t used = bytes & (of->read | of->written), fresh = bytes ^ used;
   uint64_t others = used;
   for (size_t i = of->holder_count; others && i-- > 0;)
     if (of->keys[i] == key) others &= ~of->held[i];
+  if (others) others = claim_held_by_others(of, others, key);
   if (fresh && of->holder_count < MOST_HOLDERS) {
     of->keys[of->holder_count] = key;
     of->held[of->holder_count++] = fresh;

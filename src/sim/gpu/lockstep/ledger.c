@@ -25,7 +25,7 @@ static uint32_t recent[1 << RECENT_BITS];  // by page and step, where among thos
 void ledger_make_room(void) {
   ENTER_SIMULATOR;
   const size_t count = (size_t)(ledger.next_set - ledger.first_set), room = 2 * count + 1024;
-  require(count < MOST_SETS);
+  if (count >= MOST_SETS) lockstep_give_up_for_long();
   ledger.first_set = sim_resized(ledger.first_set, room * sizeof(set_bits));
   ledger.next_set = ledger.first_set + count;
   ledger.end_of_room = ledger.first_set + room;
@@ -36,19 +36,35 @@ void ledger_add_page(page_touches *page) {
   *ARRAY_APPEND(ledger.pages) = page;
 }
 
-// Mostly an earlier warp has asked for the same.
+static uint32_t *recent_at(const page_touches *page, uint64_t step) {
+  return &recent[((key_with(0, (uintptr_t)page) >> 32) + step) % (1 << RECENT_BITS)];
+}
+
+static owed_visit *owed_at(const page_touches *page, uint64_t step) {
+  const uint32_t index = *recent_at(page, step);
+  owed_visit *found = index < visits.count ? &visits.items[index] : NULL;
+  return found && found->page == page && found->made.step <= step && step <= found->made.last_step
+             ? found
+             : NULL;
+}
+
+// Mostly an earlier warp has asked for the same, or this thread for the step before.
 void ledger_visit(access_site *site, access_kind kind, size_t offset, uint64_t step,
                   uint64_t order) {
   page_touches *page = &site->pages[offset / PAGING_PAGE_BYTES];
-  uint32_t *known = &recent[((key_with(0, (uintptr_t)page) >> 32) + step) % (1 << RECENT_BITS)];
-  const owed_visit *same = *known < visits.count ? &visits.items[*known] : NULL;
-  if (same && same->page == page && same->made.step == step && same->order <= order) return;
-  if (touches_recall(page, step)) return;
+  const owed_visit *same = owed_at(page, step);
+  if ((same && same->order <= order) || touches_recall(page, step)) return;
+  owed_visit *before = owed_at(page, step - 1);
+  if (before && before->order == order) {
+    before->made.last_step = MAX(before->made.last_step, step);
+    *recent_at(page, step) = before->number;
+    return;
+  }
   ENTER_SIMULATOR;
-  require(visits.count < MOST_VISITS);
-  *known = (uint32_t)visits.count;
+  if (visits.count == MOST_VISITS) lockstep_give_up_for_long();
+  const uint32_t number = *recent_at(page, step) = (uint32_t)visits.count;
   *ARRAY_APPEND(visits) =
-      (owed_visit){order, *known, page, {site->last.global->of, kind, site, offset, step, 0}};
+      (owed_visit){order, number, page, {site->last.global->of, kind, site, offset, step, step, 0}};
 }
 
 static int compare_visits(const void *a, const void *b) {
@@ -85,7 +101,9 @@ void ledger_keep(uint64_t block_number) {
   for (size_t i = 0; i < visits.count; i++) {
     owed_visit *each = &visits.items[i];
     each->made.block = block_number;
-    if (!touches_cover(each->page, each->made.step)) global_note_visit(&each->made);
+    if (!touches_cover(each->page, each->made.step) ||
+        !touches_cover(each->page, each->made.last_step))
+      global_note_visit(&each->made);
     pay(each->page);
     assert(each->page->bytes > 0);  // which is how a page is known to be listed as touched
   }

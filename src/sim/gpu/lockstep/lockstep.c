@@ -16,21 +16,17 @@
 
 #include "sim/base/mode.h"
 #include "sim/gpu/arithmetic.h"
-#include "sim/gpu/global.h"
 #include "sim/gpu/kernel.h"
+#include "sim/gpu/lockstep/bets.h"
 #include "sim/gpu/lockstep/claims.h"
 #include "sim/gpu/lockstep/hooks.h"
 #include "sim/gpu/lockstep/ledger.h"
 #include "sim/gpu/warps.h"
 #include "sim/gpu/watchdog.h"
-#include "sim/report/debugger.h"
 
 enum {
   WARP_STACK_BYTES = 2 << 20,  // umcc's limit on a kernel's size keeps it within that
   STAGGER_BYTES = 1088,        // so that the stacks do not compete for the same cache lines
-  FEWEST_THREADS = 8,
-  FORGIVEN_LOSSES = 2,
-  MOST_LOSSES = 12,
 };
 
 lockstep_warp *warp_now;
@@ -48,10 +44,6 @@ static struct {
   uint32_t goes;  // the most of any lane so far, and likewise
   uint64_t step;
 } meeting;
-
-// After each bet that is lost in a row, twice as many blocks go without one.
-static unsigned losses;
-static uint64_t blocks_to_skip;
 
 // Meetings ----------------------------------------------------------------------------------------
 
@@ -136,11 +128,14 @@ void umsim_give_up(void) {
   abort();  // its fiber is made anew
 }
 
+void lockstep_give_up_for_long(void) {
+  bets_lose_heavily();
+  umsim_give_up();
+}
+
 // The warp may be waiting for another, which only gets its turn at a barrier.
 void umsim_warp_takes_long(void) {
-  if (!watchdog_is_uneasy()) return;
-  losses = MOST_LOSSES;
-  umsim_give_up();
+  if (watchdog_is_uneasy()) lockstep_give_up_for_long();
 }
 
 // The life of a warp's fiber.
@@ -172,37 +167,21 @@ static void make_warps(unsigned threads) {
   warp_count = ROUND_UP(threads, SIM_WARP_SIZE) / SIM_WARP_SIZE;
 }
 
-// A debugger's breakpoints are in the code for one thread.
-static bool is_worth_a_bet(const kernel *k) {
-  static int is_debugged = -1;
-  if (!k->launch.kernel->run_warp || k->started_blocks == 1 || k->block_threads < FEWEST_THREADS ||
-      k->has_signalled || k->has_waited || sample_is_on() || global_has_watcher() ||
-      sites_take_plain_path())
-    return false;
-  if (is_debugged < 0) is_debugged = debugger_attached();
-  if (blocks_to_skip == 0) return !is_debugged;
-  blocks_to_skip--;
-  return false;
-}
-
 static void undo(void) {
   claims_undo();
   ledger_undo();
   arithmetic_undo_block();
   for (size_t i = 0; i < warp_count; i++) make_fiber(&warps[i]);
   gpu_now.idle_ticks = 0;
-  losses = MIN(losses + 1, MOST_LOSSES);
-  if (losses > FORGIVEN_LOSSES) blocks_to_skip = 1U << (losses - FORGIVEN_LOSSES);
 }
 
 void lockstep_begin_turn(void) {
-  warp_count = losses = 0;
-  blocks_to_skip = 0;
+  warp_count = 0;
+  bets_begin_turn();
 }
 
 bool lockstep_run_block(uint64_t number) {
   kernel *k = gpu_now.kernel;
-  if (!is_worth_a_bet(k)) return false;
   if (warp_count == 0) make_warps(k->block_threads);
   memset(&meeting, 0, sizeof meeting);
   has_given_up = false;
@@ -222,6 +201,5 @@ bool lockstep_run_block(uint64_t number) {
   k->latest_step = MAX(k->latest_step, meeting.step);
   ledger_keep(number);
   lockstep_blocks++;
-  losses = 0;
   return true;
 }

@@ -16,4 +16,7 @@ bool lockstep_run_block(uint64_t number);
 // For the running warp: undoes its block, and makes lockstep_run_block return false.
 _Noreturn void umsim_give_up(void);
 
+// The same for a block that is too long or too large, as the next will be.
+_Noreturn void lockstep_give_up_for_long(void);
+
 #endif

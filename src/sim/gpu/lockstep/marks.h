@@ -32,10 +32,6 @@ SIM_INLINE void mark_piece(access_form form, const access_site *site, size_t wor
   LEDGER_SET(((uint64_t *)(void *)site->bits)[word], bytes);
 }
 
-SIM_INLINE uint64_t element_mask(size_t offset, size_t bytes) {
-  return ((1ULL << bytes) - 1) << offset % WORD_BYTES;
-}
-
 SIM_INLINE claim_key key_of_lane(access_form form, size_t offset, unsigned lane) {
   return claim_key_of(offset, form.bytes, warp_now->first_rank + lane);
 }
@@ -71,6 +67,20 @@ SIM_INLINE void mark_gapped_row(access_form form, const access_site *site, size_
   }
 }
 
+SIM_INLINE void mark_strided(access_form form, const access_site *site, size_t offset,
+                             const lane_group *group) {
+  const claim_key key = claim_key_of(offset, group->stride, warp_now->first_rank + group->first);
+  for (uint64_t left = group->lanes >> group->first; left;) {
+    uint64_t bytes = group->comb << offset % WORD_BYTES;
+    const unsigned fitting = (unsigned)__builtin_popcountll(bytes) / form.bytes;
+    FOR_EACH_LANE(absent, (uint32_t)(~left & ((1ULL << fitting) - 1)))
+    bytes ^= element_mask(offset + absent * group->stride, form.bytes);
+    mark_piece(form, site, offset / WORD_BYTES, bytes, key);
+    offset += fitting * group->stride;
+    left >>= fitting;
+  }
+}
+
 // A gather from an array that is only read, as in a sparse product, is the commonest. Setting
 // a byte of bits, and no word, keeps each lane from waiting for the one before.
 SIM_INLINE void mark_scattered(access_form form, const access_site *site, size_t offset,
@@ -97,6 +107,8 @@ SIM_INLINE void mark_shape(access_form form, const access_site *site, size_t off
       mark_spot(form, site, start, group->lanes);
     else if (group->kind == GROUP_GAPPED)
       mark_gapped_row(form, site, start, group);
+    else if (group->kind == GROUP_STRIDED)
+      mark_strided(form, site, start, group);
     else
       mark_scattered(form, site, offset, group->lanes);
   }

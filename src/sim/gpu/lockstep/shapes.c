@@ -1,31 +1,45 @@
 // The lanes of an access are split into groups, each of which can be seen at once:
 //
-//   index    8 9 10 11   4 4 4 4   70 3 25
-//   group    a row       a spot    scattered
+//   index    8 9 10 11   4 4 4 4   20 22 24 26   70 3 25
+//   group    a row       a spot    strided       scattered
 //
 // The first two lanes that are left tell which kind is worth looking for. A site keeps its shape,
 // since the next warp's, or that of the loop's next turn, is nearly always the same.
 #include "sim/gpu/lockstep/shapes.h"
 
+enum { WIDEST_STRIDE = WORD_BYTES / 2, FEWEST_STRIDED = 4 };
+
+static lane_group all_scattered(const warp_shape *of, uint32_t lanes) {
+  return (lane_group){GROUP_SCATTERED,    lanes,
+                      lowest_lane(lanes), (unsigned)__builtin_popcount(lanes),
+                      .start = of->start, of->end};
+}
+
 static lane_group next_group(const warp_shape *of, uint32_t lanes, size_t bytes) {
   const int32_t *apart = (const int32_t *)of->apart;
   const unsigned first = lowest_lane(lanes), second = lowest_lane(lanes & (lanes - 1));
-  const ptrdiff_t start = (ptrdiff_t)shape_place(of, first);
-  lane_group made = {GROUP_SPOT, lanes, first, 1, start, start + (ptrdiff_t)bytes};
-  if (second == SIM_WARP_SIZE) return made;
-  const int64_t rise = (int64_t)apart[second] - apart[first];
-  if (rise == 0) {
-    made.lanes &= lanes_on_line(apart, of->apart[first], 0);
-  } else if (rise == second - first && of->scale == (int64_t)bytes) {
-    made.lanes &= lanes_on_line(apart, of->apart[first] - first, 1);
-    const uint32_t row = made.lanes >> first;
-    made.kind = row & (row + 1) ? GROUP_GAPPED : GROUP_ROW;
-    made.end = start + (ptrdiff_t)((32 - (unsigned)__builtin_clz(row)) * bytes);
-  } else {
-    made.kind = GROUP_SCATTERED;
-  }
-  made.count = (unsigned)__builtin_popcount(made.lanes);
-  return made;
+  const int32_t rise = second < SIM_WARP_SIZE ? apart[second] - apart[first] : 0,
+                run = (int32_t)(second - first);
+  const int32_t slope = rise == run ? 1 : rise / run;
+  if (rise < 0 || slope * run != rise || slope * of->scale > WIDEST_STRIDE)
+    return all_scattered(of, lanes);
+  lane_group made = {
+      .lanes =
+          lanes & lanes_on_line(apart, of->apart[first] - first * (uint32_t)slope, (uint32_t)slope),
+      .first = first,
+      .stride = (unsigned)(slope * of->scale),
+      .start = (ptrdiff_t)shape_place(of, first)};
+  const uint32_t row = made.lanes >> first;
+  made.count = (unsigned)__builtin_popcount(row);
+  made.end = made.start + (ptrdiff_t)((31 - (unsigned)__builtin_clz(row)) * made.stride + bytes);
+  made.kind = slope == 0             ? GROUP_SPOT
+              : made.stride != bytes ? GROUP_STRIDED
+              : row & (row + 1)      ? GROUP_GAPPED
+                                     : GROUP_ROW;
+  if (made.kind != GROUP_STRIDED) return made;
+  made.comb = element_mask(0, bytes);
+  for (unsigned done = made.stride; done < WORD_BYTES; done *= 2) made.comb |= made.comb << done;
+  return made.count >= FEWEST_STRIDED ? made : all_scattered(of, lanes);
 }
 
 // Returns how far apart the least and the greatest index are.
@@ -54,14 +68,12 @@ void shape_find(warp_shape *made, uint32_t lanes, const int32_t *indices, size_t
   require(take_indices(made, lanes, indices, bytes) < INT32_MAX - SIM_WARP_SIZE);
   made->lanes = lanes;
   lane_group *group = made->groups;
+  made->is_scattered = false;
   for (; lanes; lanes ^= group++->lanes) {
-    *group = next_group(made, lanes, bytes);
-    if (group->kind == GROUP_SCATTERED || group == &made->groups[MOST_GROUPS - 1])
-      *group = (lane_group){GROUP_SCATTERED,    lanes,
-                            lowest_lane(lanes), (unsigned)__builtin_popcount(lanes),
-                            made->start,        made->end};
+    *group = group < &made->groups[MOST_GROUPS - 1] ? next_group(made, lanes, bytes)
+                                                    : all_scattered(made, lanes);
+    made->is_scattered |= group->kind >= GROUP_STRIDED;
   }
   made->groups_end = group;
   made->is_one_row = group == made->groups + 1 && made->groups[0].kind <= GROUP_GAPPED;
-  made->is_scattered = group[-1].kind == GROUP_SCATTERED;
 }

@@ -4,11 +4,13 @@
 
 #include "sim/gpu/lockstep/vectors.h"
 #include "sim/gpu/lockstep/warp.h"
+#include "sim/memory/byte_set.h"
 
 typedef enum {
   GROUP_ROW,       // neighbouring lanes with neighbouring elements
   GROUP_GAPPED,    // a row that some lanes take no part in
   GROUP_SPOT,      // they all have one element
+  GROUP_STRIDED,   // their elements are evenly spaced, a few to a word
   GROUP_SCATTERED  // all the rest
 } group_kind;
 
@@ -17,7 +19,9 @@ typedef struct {
   group_kind kind;
   uint32_t lanes;
   unsigned first, count;  // of those
-  ptrdiff_t start, end;   // places
+  unsigned stride;        // from one lane to the next
+  uint64_t comb;  // of a strided one: the bytes of all its elements in a word that begins with one
+  ptrdiff_t start, end;  // places
 } lane_group;
 
 enum { MOST_GROUPS = 9 };
@@ -29,7 +33,7 @@ typedef struct warp_shape {
   int64_t scale;                    // bytes for each step of an index
   int64_t least_index, most_index;  // that the first lane may have, or another's would wrap round
   ptrdiff_t start, end;
-  bool is_one_row, is_scattered;
+  bool is_one_row, is_scattered;  // or strided, in part
   const lane_group *groups_end;
   lane_group groups[MOST_GROUPS];
 
@@ -51,6 +55,11 @@ SIM_INLINE bool shape_fits(const warp_shape *shape, uint32_t lanes, const int32_
          OCTET_AT(shape->active, first);
   return lanes == shape->lanes && OCTET_BITS(off == 0) == UINT8_MAX &&
          first_index >= shape->least_index && first_index <= shape->most_index;
+}
+
+// The bytes of an element within its word.
+SIM_INLINE uint64_t element_mask(size_t offset, size_t bytes) {
+  return ((1ULL << bytes) - 1) << offset % WORD_BYTES;
 }
 
 SIM_INLINE size_t shape_place(const warp_shape *shape, size_t lane) {

@@ -18,7 +18,6 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "lib/plain/workers.h"
@@ -45,12 +44,6 @@ static struct {
   double seconds;
 } last_look;
 static const umsim_kernel *lost_on;  // the last kernel on which the bet was lost
-
-static double real_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 // Tests set this, to have partners however short a kernel is.
 static uint64_t forced_partners(void) {
@@ -135,7 +128,7 @@ static void consider(kernel *k, work_state (*run_next)(kernel *k)) {
   const uint64_t next = k->started_blocks;
   if (next == 0 || k->blocks < 2 * FIRST_LOOK) return;
   if (next > 1 && next < MAX(last_look.block + last_look.block / 4 + 1, FIRST_LOOK)) return;
-  const double now = real_seconds();
+  const double now = sim_real_seconds();
   const double seconds_a_block = (now - last_look.seconds) / (double)(next - last_look.block);
   last_look.block = next, last_look.seconds = now;
   if (next > 1 &&
@@ -147,7 +140,7 @@ static void consider(kernel *k, work_state (*run_next)(kernel *k)) {
 
 // A partner that takes far longer than we did may never end, which only we would report.
 static bool receive(const partner *from, findings *found) {
-  const double patience = 1 + 3 * (real_seconds() - last_look.seconds);
+  const double patience = 1 + 3 * (sim_real_seconds() - last_look.seconds);
   for (;;) {
     const int ready =
         poll(&(struct pollfd){from->pipe, POLLIN, 0}, 1, (int)MIN(patience * 1000, 1e9));
@@ -197,7 +190,7 @@ bool partners_see_to(kernel *k, work_state (*run_next)(kernel *k)) {
       lost_on = k->launch.kernel;
       partners_dismiss();
     }
-    if (partners.count == 0) last_look.seconds = real_seconds();
+    if (partners.count == 0) last_look.seconds = sim_real_seconds();
   }
   if (partners.count == 0 && k->started_blocks < k->blocks) consider(k, run_next);
   return k->started_blocks < k->blocks;
