@@ -3,10 +3,11 @@
 // Even a bet that is won can be the slower way, if the lanes are seldom together or their addresses
 // lie far apart. So now and then a trial times two blocks, one each way:
 //
-//   lockstep is quicker once             it stays until the kernel has run four times as many
-//   blocks threads are quicker three times      they stay until it has run twice as many
+//   lockstep is quicker once             it stays until the kernel has run eight times as many
+//   blocks threads are quicker three times      they stay until it has run four times as many
 #include "sim/gpu/lockstep/bets.h"
 
+#include "sim/base/key_set.h"
 #include "sim/gpu/global.h"
 #include "sim/gpu/kernel.h"
 #include "sim/report/debugger.h"
@@ -15,14 +16,15 @@ enum {
   FEWEST_THREADS = 8,
   FORGIVEN_LOSSES = 2,
   MOST_LOSSES = 12,
-  FIRST_TRIAL = 8,
+  FIRST_TRIAL = 2,
   LONGEST_WAIT = 4096,
   PAIRS_TO_CONVINCE = 3,
 };
 
-// Of one kernel, over all its launches. Blocks count only if they could have been bet on.
+// Of all the launches of one kernel with one number of blocks. Blocks count only if they could have
+// been bet on.
 typedef struct {
-  uint64_t kernel;  // its address
+  uint64_t key;
   uint64_t blocks, next_bet, next_trial;
   unsigned losses;          // in a row
   unsigned slower_pairs;    // in this trial
@@ -46,9 +48,9 @@ void bets_begin_turn(void) {
     return;
   if (is_debugged < 0) is_debugged = debugger_attached();
   if (is_debugged) return;
-  const uint64_t key = (uintptr_t)k->launch.kernel;
+  const uint64_t key = key_with(key_with(0, (uintptr_t)k->launch.kernel), k->blocks);
   size_t after = ARRAY_COUNT_UP_TO(tallies, key);
-  if (after == 0 || tallies.items[after - 1].kernel != key) {
+  if (after == 0 || tallies.items[after - 1].key != key) {
     *ARRAY_INSERT(tallies, after) = (bet_tally){key, .next_trial = FIRST_TRIAL};
     after++;
   }
@@ -75,7 +77,7 @@ static void judge_pair(bool is_lockstep_slower) {
   if (is_lockstep_slower && ++tally->slower_pairs < PAIRS_TO_CONVINCE) return;
   tally->slower_pairs = 0;
   tally->next_trial =
-      tally->blocks + MIN((is_lockstep_slower ? 1 : 3) * tally->blocks, LONGEST_WAIT);
+      tally->blocks + MIN((is_lockstep_slower ? 3 : 7) * tally->blocks, LONGEST_WAIT);
   if (is_lockstep_slower) tally->next_bet = tally->next_trial;
 }
 

@@ -15,6 +15,24 @@ static lane_group all_scattered(const warp_shape *of, uint32_t lanes) {
                       .start = of->start, of->end};
 }
 
+// Those lanes must have indices that rise by `slope` from each to the next.
+SIM_INLINE lane_group group_on_line(const warp_shape *of, uint32_t lanes, int32_t slope,
+                                    size_t bytes) {
+  const unsigned first = (unsigned)__builtin_ctz(lanes), stride = (unsigned)(slope * of->scale);
+  const uint32_t row = lanes >> first;
+  const ptrdiff_t start = (ptrdiff_t)shape_place(of, first);
+  return (lane_group){slope == 0        ? GROUP_SPOT
+                      : stride != bytes ? GROUP_STRIDED
+                      : row & (row + 1) ? GROUP_GAPPED
+                                        : GROUP_ROW,
+                      lanes,
+                      first,
+                      (unsigned)__builtin_popcount(row),
+                      stride,
+                      .start = start,
+                      start + (ptrdiff_t)((31 - (unsigned)__builtin_clz(row)) * stride + bytes)};
+}
+
 static lane_group next_group(const warp_shape *of, uint32_t lanes, size_t bytes) {
   const int32_t *apart = (const int32_t *)of->apart;
   const unsigned first = lowest_lane(lanes), second = lowest_lane(lanes & (lanes - 1));
@@ -23,57 +41,58 @@ static lane_group next_group(const warp_shape *of, uint32_t lanes, size_t bytes)
   const int32_t slope = rise == run ? 1 : rise / run;
   if (rise < 0 || slope * run != rise || slope * of->scale > WIDEST_STRIDE)
     return all_scattered(of, lanes);
-  lane_group made = {
-      .lanes =
-          lanes & lanes_on_line(apart, of->apart[first] - first * (uint32_t)slope, (uint32_t)slope),
-      .first = first,
-      .stride = (unsigned)(slope * of->scale),
-      .start = (ptrdiff_t)shape_place(of, first)};
-  const uint32_t row = made.lanes >> first;
-  made.count = (unsigned)__builtin_popcount(row);
-  made.end = made.start + (ptrdiff_t)((31 - (unsigned)__builtin_clz(row)) * made.stride + bytes);
-  made.kind = slope == 0             ? GROUP_SPOT
-              : made.stride != bytes ? GROUP_STRIDED
-              : row & (row + 1)      ? GROUP_GAPPED
-                                     : GROUP_ROW;
+  const uint32_t on_line =
+      lanes_on_line(apart, of->apart[first] - first * (uint32_t)slope, (uint32_t)slope);
+  lane_group made = group_on_line(of, lanes & on_line, slope, bytes);
   if (made.kind != GROUP_STRIDED) return made;
   made.comb = element_mask(0, bytes);
   for (unsigned done = made.stride; done < WORD_BYTES; done *= 2) made.comb |= made.comb << done;
   return made.count >= FEWEST_STRIDED ? made : all_scattered(of, lanes);
 }
 
-// Returns how far apart the least and the greatest index are.
-static int64_t take_indices(warp_shape *made, uint32_t lanes, const int32_t *indices,
-                            size_t bytes) {
-  const int32_t first_index = indices[lowest_lane(lanes)];
-  FOR_EACH_OCTET(first) {
-    const octet active = -(((octet){0} + lanes) >> LANES_FROM(first) & 1);
-    OCTET_AT(made->active, first) = active;
-    OCTET_AT(made->apart, first) = (OCTET_AT(indices, first) - (uint32_t)first_index) & active;
-  }
+// The least and the greatest index lie that far from the first lane's.
+SIM_INLINE void set_extent(warp_shape *made, int64_t below, int64_t above, size_t bytes) {
+  require(above - below < INT32_MAX - SIM_WARP_SIZE);
+  made->least_index = INT32_MIN - below, made->most_index = INT32_MAX - above;
+  made->start = made->scale * below, made->end = made->scale * above + (ptrdiff_t)bytes;
+}
+
+static void find_groups(warp_shape *made, uint32_t lanes, int32_t first_index, size_t bytes) {
   int32_t least = INT32_MAX, most = INT32_MIN;
   for (size_t lane = 0; lane < SIM_WARP_SIZE; lane++) {
     const int32_t index = (int32_t)(made->apart[lane] + (uint32_t)first_index);
     least = MIN(least, index), most = MAX(most, index);
   }
-  const int64_t below = (int64_t)least - first_index, above = (int64_t)most - first_index;
-  made->least_index = INT32_MIN - below, made->most_index = INT32_MAX - above;
-  made->start = made->scale * below, made->end = made->scale * above + (ptrdiff_t)bytes;
-  return above - below;
-}
-
-void shape_find(warp_shape *made, uint32_t lanes, const int32_t *indices, size_t bytes) {
-  made->lanes = 0;
-  made->proved.maker = 0;
-  require(take_indices(made, lanes, indices, bytes) < INT32_MAX - SIM_WARP_SIZE);
-  made->lanes = lanes;
+  set_extent(made, (int64_t)least - first_index, (int64_t)most - first_index, bytes);
   lane_group *group = made->groups;
-  made->is_scattered = false;
   for (; lanes; lanes ^= group++->lanes) {
     *group = group < &made->groups[MOST_GROUPS - 1] ? next_group(made, lanes, bytes)
                                                     : all_scattered(made, lanes);
     made->is_scattered |= group->kind >= GROUP_STRIDED;
   }
   made->groups_end = group;
-  made->is_one_row = group == made->groups + 1 && made->groups[0].kind <= GROUP_GAPPED;
+}
+
+// Mostly a shape has changed only because other lanes of one row are active.
+void shape_find(warp_shape *made, uint32_t lanes, const int32_t *indices, size_t bytes) {
+  const unsigned lowest = (unsigned)__builtin_ctz(lanes);
+  const int32_t first_index = indices[lowest];
+  made->lanes = 0;  // in case it is given up
+  made->proved.maker = 0;
+  FOR_EACH_OCTET(first) {
+    const octet active = -(((octet){0} + lanes) >> LANES_FROM(first) & 1);
+    OCTET_AT(made->active, first) = active;
+    OCTET_AT(made->apart, first) = (OCTET_AT(indices, first) - (uint32_t)first_index) & active;
+  }
+  made->is_scattered = false;
+  made->is_one_row = made->scale == (int64_t)bytes && first_index < INT32_MAX - SIM_WARP_SIZE &&
+                     !(lanes & ~lanes_on_line(indices, (uint32_t)first_index - lowest, 1));
+  if (made->is_one_row) {
+    set_extent(made, 0, 31 - __builtin_clz(lanes >> lowest), bytes);
+    made->groups[0] = group_on_line(made, lanes, 1, bytes);
+    made->groups_end = made->groups + 1;
+  } else {
+    find_groups(made, lanes, first_index, bytes);
+  }
+  made->lanes = lanes;
 }

@@ -31,6 +31,8 @@ enum { MOST_PARTNERS = 15, FIRST_LOOK = 4, MOST_STORED_BYTES = 64 << 20 };
 // What a stretch must outweigh, several times over: a copy of the process, and of what is stored.
 static const double LEAST_SECONDS = 0.01, SECONDS_A_KIB_HELD = 2e-7, SECONDS_A_BYTE_STORED = 8e-9;
 
+static const double SHORTEST_LOOK = 0.0005;
+
 typedef struct {
   uint64_t first, end;
   uint64_t wave_step, latest_step;  // as it has guessed them to be before its first block
@@ -124,15 +126,17 @@ static void start_all(kernel *k, double seconds_a_block, work_state (*run_next)(
 }
 
 // Block 0 is sampled, and slow. After that, it looks again whenever a quarter more have been run.
+// A few slow blocks must not be taken for the pace of a great many.
 static void consider(kernel *k, work_state (*run_next)(kernel *k)) {
   const uint64_t next = k->started_blocks;
   if (next == 0 || k->blocks < 2 * FIRST_LOOK) return;
   if (next > 1 && next < MAX(last_look.block + last_look.block / 4 + 1, FIRST_LOOK)) return;
-  const double now = sim_real_seconds();
-  const double seconds_a_block = (now - last_look.seconds) / (double)(next - last_look.block);
+  const double now = sim_real_seconds(), seconds = now - last_look.seconds;
+  const double seconds_a_block = seconds / (double)(next - last_look.block);
   last_look.block = next, last_look.seconds = now;
   if (next > 1 &&
-      (forced_partners() || seconds_a_block * (double)(k->blocks - next) > LEAST_SECONDS))
+      (forced_partners() ||
+       (seconds > SHORTEST_LOOK && seconds_a_block * (double)(k->blocks - next) > LEAST_SECONDS)))
     start_all(k, seconds_a_block, run_next);
 }
 
