@@ -49,7 +49,7 @@ int main(int, char **argv) {
   puts("started");
   fflush(stdout);
   if (way == "sweep") sweep<<<BLOCKS, THREADS>>>(values, ROUNDS, total);
-  if (way == "hours") sweep<<<1 << 30, THREADS>>>(values, 0, total);
+  if (way == "hours") sweep<<<dim3(1 << 30, 100), THREADS>>>(values, 0, total);
   if (way == "allocations") allocate_often();
   if (way == "streams") use_many_streams();
   return cudaDeviceSynchronize();

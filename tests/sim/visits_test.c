@@ -1,7 +1,7 @@
 // How a thread counts its steps, and how accesses become visits.
 #include <stdlib.h>
 
-#include "sim/gpu/steps.h"
+#include "sim/gpu/sites.h"
 #include "support/suite.h"
 
 // After ours, since it yields on MIN and MAX.

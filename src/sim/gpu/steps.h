@@ -12,6 +12,9 @@
 #ifndef SIM_GPU_STEPS_H
 #define SIM_GPU_STEPS_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 #include "sim/base/support.h"
 
 // Neighbouring threads use neighbouring data, so short goes keep it in the CPU's cache.
