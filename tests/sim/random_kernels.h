@@ -25,11 +25,19 @@ typedef decltype(&any_kernel) kernel;
   const long long *longs = (const long long *)quads;                               \
   int *peaks = bins + BINS, *tickets = bins + 2 * BINS, *counts = bins + 3 * BINS; \
   int u = i, v = in[i], w = 1, row[4] = {0};                                       \
+  struct mixed own = {{1, 2}, {3, 4}};                                             \
   float x = reals[t], y = 2;                                                       \
   tile[t] = v;                                                                     \
   if (t < 8) tally[t] = 0;                                                         \
   __syncthreads()
-#define END out[i] += u + v + w + row[t & 3] + __float_as_int(isfinite(x + y) ? x + y : 0)
+#define END                                                                     \
+  out[i] += u + v + w + row[t & 3] + own.small[t & 1] + (int)own.large[n & 1] + \
+            __float_as_int(isfinite(x + y) ? x + y : 0)
+
+struct mixed {
+  int small[2];
+  double large[2];
+};
 
 __constant__ int weights[5] = {3, 1, 4, 1, 5};
 

@@ -25,6 +25,7 @@ MISTAKES = (
     "tile[t ^ bad] = u;",
     "u += tile[(t + bad) % THREADS]; tile[t] = v;",
     "atomicAdd(&counts[0], 1); u += counts[1 - bad];",
+    "if (THREADS % 64 == 0) { tile[t] = u; __syncwarp(); u += tile[t ^ (bad ? 32 : 1)]; __syncthreads(); }",
     "u /= 1 - bad;",
     "u += row[4 * bad];",
     "u += *(const int *)(bytes + 4 * t + bad);",
@@ -92,6 +93,7 @@ class Writer:
             lambda: f"{real} += {self.real()};",
             lambda: f"out[i] {self.one_of('=', '+=')} {self.integer(1)};",
             lambda: self.one_of(f"row[{place} & 3] = v;", "marks[i] = (unsigned char)u;"),
+            lambda: self.one_of(f"own.small[{place} & 1] += u;", f"own.large[{place} & 1] += x;"),
             lambda: self.one_of("corners[i] = make_float4(x, y, 1, 2);", "totals[2 * i] += x;"),
             lambda: self.one_of(
                 f"atomicAdd(&bins[{place} & 15], v);",
@@ -108,6 +110,7 @@ class Writer:
             f"tile[t] = u; __syncthreads(); v += tile[{other}]; __syncthreads();",
             f"tile[t] += v; __syncthreads(); if (t < 20) w ^= tile[{other}]; __syncthreads();",
             "__syncthreads(); u += tally[t & 7]; __syncthreads();",
+            "if (THREADS % 32 == 0) { tile[t] = w; __syncwarp(); u += tile[t ^ 9]; __syncwarp(); tile[t ^ 3] = u; __syncthreads(); }",
             "u += __syncthreads_count(v & 1);",
             f"if (THREADS % 32 == 0) v += __shfl_{self.one_of('down', 'up', 'xor')}_sync(~0u, u, 4);",
             "if (THREADS % 32 == 0) w ^= (int)__ballot_sync(~0u, u > v);",

@@ -69,6 +69,7 @@ void join_vector_copies(value function);
 void check_local_bounds(value function, bool constant_ones_only);
 void fuse_products(value function);      // arithmetic.c
 void fuse_ptx_products(value function);  // in ptx/
+bool ptx_computes_reals(value call);     // likewise
 void mark_call_paths(gpu_side *gpu);
 void add_entry(gpu_side *gpu, gpu_kernel *kernel);
 void count_instructions(gpu_side *gpu, value function);

@@ -36,6 +36,7 @@ static bool reads_thread_index(value any) {
 // What can be done --------------------------------------------------------------------------------
 
 static bool only_computes(value call) {
+  if (ir_calls(call, "umsim_ptx")) return ptx_computes_reals(call);  // integers may leave a carry
   const char *name = ir_callee_name(call);
   if (!ir_callee(call) || !LLVMIsDeclaration(ir_callee(call)) || LLVMTypeOf(call) == ir.none ||
       g_str_has_prefix(name, "umsim_") || g_str_has_suffix(name, ".gpu") || ir_is_pointer(call))
@@ -47,8 +48,7 @@ static bool only_computes(value call) {
 
 static bool can_widen_call(const twin *to, value call) {
   if (ir_calls(call, "umsim_atomic_begin")) return can_widen_atomic(call);
-  if (ir_calls(call, "umsim_exchange"))
-    return !twin_varies(to, LLVMGetOperand(call, 1)) && !twin_varies(to, LLVMGetOperand(call, 2));
+  if (ir_calls(call, "umsim_exchange")) return !twin_varies(to, LLVMGetOperand(call, 1));
   return ir_calls(call, "umsim_count") || ir_calls(call, "umsim_require") ||
          ir_calls(call, "umsim_barrier") || ir_calls(call, "umsim_source_lane") ||
          only_computes(call);
@@ -58,20 +58,19 @@ static bool has_overflow_bit(value any) {
   return ir_calls(any, "llvm.smul.with.overflow.i32");
 }
 
-static bool has_wide_types(const twin *to, value instruction) {
-  for (unsigned i = 0; (int)i < LLVMGetNumOperands(instruction); i++) {
-    value operand = LLVMGetOperand(instruction, i);
-    if (twin_varies(to, instruction) && !can_be_wide(LLVMTypeOf(operand)) &&
-        !(has_overflow_bit(operand) && LLVMIsAExtractValueInst(instruction)))
-      return false;
-  }
-  return !twin_varies(to, instruction) || LLVMTypeOf(instruction) == ir.none ||
-         can_be_wide(LLVMTypeOf(instruction)) || has_overflow_bit(instruction);
+// A struct may only be put together and taken apart.
+static bool has_wide_types(value instruction) {
+  const bool may_be_struct = LLVMIsAInsertValueInst(instruction) ||
+                             LLVMIsAExtractValueInst(instruction) || has_overflow_bit(instruction);
+  bool (*fits)(type) = may_be_struct ? can_be_wide : can_be_vector;
+  for (unsigned i = 0; (int)i < LLVMGetNumOperands(instruction); i++)
+    if (!fits(LLVMTypeOf(LLVMGetOperand(instruction, i)))) return false;
+  return LLVMTypeOf(instruction) == ir.none || fits(LLVMTypeOf(instruction));
 }
 
 bool can_widen(const twin *to, value instruction) {
   if (is_left_out(instruction)) return true;
-  if (!has_wide_types(to, instruction)) return false;
+  if (twin_varies(to, instruction) && !has_wide_types(instruction)) return false;
   if (LLVMIsAAllocaInst(instruction)) return true;
   if (local_used_by(instruction)) return can_widen_local(local_used_by(instruction));
   if (ir_is_call(instruction)) return can_widen_call(to, instruction);
@@ -100,11 +99,14 @@ static value widen_source_lane(const twin *to, value call) {
 }
 
 static value widen_exchange(const twin *to, value call) {
+  value mask = twin_of(to, LLVMGetOperand(call, 2));
+  value lanes = twin_varies(to, LLVMGetOperand(call, 2)) ? in_all_lanes(to->lanes) : to->lanes;
+  give_up_unless(to, LLVMBuildICmp(ir.builder, LLVMIntEQ, LLVMBuildAnd(ir.builder, mask, lanes, ""),
+                                   lanes, ""));
   value bits = twin_put_aside(to, twin_wide(to, LLVMGetOperand(call, 3)));
   value sources = twin_put_aside(to, twin_wide(to, LLVMGetOperand(call, 4)));
   return load_wide(ir.i64, ir_call(ir.pointer, "umsim_warp_exchange", to->lanes,
-                                   twin_of(to, LLVMGetOperand(call, 1)),
-                                   twin_of(to, LLVMGetOperand(call, 2)), bits, sources, NULL));
+                                   twin_of(to, LLVMGetOperand(call, 1)), bits, sources, NULL));
 }
 
 static value widen_hook(const twin *to, value call) {
@@ -190,6 +192,14 @@ static value widen_member(const twin *to, value instruction, bool inserts) {
   return LLVMBuildShuffleVector(ir.builder, all, added, LLVMConstVector(order, count), "");
 }
 
+// Takes the member at the end of that way, or else puts `added` there.
+static value within_struct(value whole, const unsigned *way, unsigned length, value added) {
+  if (length == 0) return added ? added : whole;
+  value part =
+      within_struct(LLVMBuildExtractValue(ir.builder, whole, *way, ""), way + 1, length - 1, added);
+  return added ? LLVMBuildInsertValue(ir.builder, whole, part, *way, "") : part;
+}
+
 static value widen_arithmetic(const twin *to, value each) {
   const LLVMOpcode opcode = LLVMGetInstructionOpcode(each);
   value first = LLVMGetOperand(each, 0);
@@ -204,7 +214,9 @@ static value widen_arithmetic(const twin *to, value each) {
     case LLVMExtractElement: return widen_member(to, each, false);
     case LLVMInsertElement: return widen_member(to, each, true);
     case LLVMExtractValue:
-      return LLVMBuildExtractValue(ir.builder, WIDE(0), *LLVMGetIndices(each), "");
+    case LLVMInsertValue:
+      return within_struct(WIDE(0), LLVMGetIndices(each), LLVMGetNumIndices(each),
+                           opcode == LLVMInsertValue ? WIDE(1) : NULL);
     case LLVMICmp:
       return LLVMBuildICmp(ir.builder, LLVMGetICmpPredicate(each), WIDE(0), WIDE(1), "");
     case LLVMFCmp:
@@ -228,7 +240,8 @@ value widen(twin *to, value instruction) {
   if (LLVMIsAAllocaInst(instruction)) return widen_local(to, instruction);
   if (local_used_by(instruction)) return widen_local_use(to, instruction);
   if (hook_of(instruction)) return widen_access(to, instruction);
-  if (g_str_has_prefix(ir_callee_name(instruction), "umsim_")) return widen_hook(to, instruction);
+  if (g_str_has_prefix(ir_callee_name(instruction), "umsim_") && !only_computes(instruction))
+    return widen_hook(to, instruction);
   if (reads_thread_index(instruction))
     return load_wide(LLVMTypeOf(instruction),
                      ir_offset(LLVMGetParam(to->function, 1),

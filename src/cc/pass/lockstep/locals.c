@@ -45,7 +45,7 @@ static bool is_for_bounds(value user) {
 }
 
 typedef struct {
-  uint64_t item_bytes;               // of all its loads and stores; 0 until there is one
+  uint64_t item_bytes;               // the least of its loads and stores; 0 until there is one
   uint64_t most_filled, all_filled;  // the largest of those sizes, and their bits together
   bool is_odd;
 } local_uses;
@@ -57,10 +57,10 @@ static void follow_uses(value pointer, local_uses *found) {
     if (LLVMIsAGetElementPtrInst(user)) {
       follow_uses(user, found);
     } else if (access.address == pointer && access.stored != pointer) {
-      found->is_odd |= (found->item_bytes && found->item_bytes != access.bytes) ||
-                       access.loads == access.stores ||
-                       !can_be_wide(LLVMTypeOf(access.stores ? access.stored : user));
-      found->item_bytes = access.bytes;
+      type moved = LLVMTypeOf(access.stores ? access.stored : user);
+      found->is_odd |= access.loads == access.stores || !can_be_vector(moved) || moved == ir.i1 ||
+                       access.bytes > 8;
+      found->item_bytes = found->item_bytes ? MIN(found->item_bytes, access.bytes) : access.bytes;
     } else if (fills(user, pointer)) {
       found->most_filled = MAX(found->most_filled, bytes_filled_by(user));
       found->all_filled |= bytes_filled_by(user);
@@ -84,8 +84,7 @@ bool can_widen_local(value array) {
   if (holds_stored_value(array)) return true;
   const local_uses found = uses_of(array);
   if (found.is_odd || found.item_bytes == 0) return !found.is_odd;
-  return found.item_bytes <= 8 && bytes_of(array) <= MOST_BYTES &&
-         LLVMGetOperand(array, 0) == ir_i32(1) &&
+  return bytes_of(array) <= MOST_BYTES && LLVMGetOperand(array, 0) == ir_i32(1) &&
          found.most_filled <= MOST_FILLED * found.item_bytes &&
          found.all_filled % found.item_bytes == 0;
 }
@@ -133,6 +132,33 @@ static value move_item(const twin *to, value room, value address, type item, val
   return load_wide(item, values);
 }
 
+// A struct's members may differ in size. The larger ones take several items, the lowest first.
+static value move_items(const twin *to, value instruction, value room, uint64_t item_bytes) {
+  const ir_access access = ir_access_of(instruction);
+  type moved = LLVMTypeOf(access.stores ? access.stored : instruction);
+  value stored = access.stores ? twin_wide(to, access.stored) : NULL;
+  if (access.bytes == item_bytes) return move_item(to, room, access.address, moved, stored);
+  type item = LLVMIntTypeInContext(ir.context, 8 * (unsigned)item_bytes),
+       whole = LLVMIntTypeInContext(ir.context, 8 * (unsigned)access.bytes);
+  const bool is_pointer = moved == ir.pointer;
+  if (stored)
+    stored = LLVMBuildCast(ir.builder, is_pointer ? LLVMPtrToInt : LLVMBitCast, stored,
+                           wide_type(whole), "");
+  value loaded = LLVMConstNull(wide_type(whole));
+  for (uint64_t at = 0; at < access.bytes; at += item_bytes) {
+    value shift = in_all_lanes(LLVMConstInt(whole, 8 * at, false));
+    value part = stored ? LLVMBuildTrunc(ir.builder, LLVMBuildLShr(ir.builder, stored, shift, ""),
+                                         wide_type(item), "")
+                        : NULL;
+    part = move_item(to, ir_offset(room, ir_i64(at * LANES)), access.address, item, part);
+    part =
+        LLVMBuildShl(ir.builder, LLVMBuildZExt(ir.builder, part, wide_type(whole), ""), shift, "");
+    loaded = LLVMBuildOr(ir.builder, loaded, part, "");
+  }
+  return LLVMBuildCast(ir.builder, is_pointer ? LLVMIntToPtr : LLVMBitCast, loaded,
+                       wide_type(moved), "");
+}
+
 static void fill(const twin *to, value call, value room, uint64_t item_bytes) {
   type item = LLVMIntTypeInContext(ir.context, 8 * (unsigned)item_bytes);
   value from = LLVMGetOperand(call, 1);
@@ -155,10 +181,7 @@ value widen_local_use(const twin *to, value instruction) {
   const uint64_t item_bytes = uses_of(array).item_bytes;
   require_whole_items(to, access.address ? access.address : LLVMGetOperand(instruction, 0),
                       item_bytes);
-  if (access.loads) return move_item(to, room, access.address, LLVMTypeOf(instruction), NULL);
-  if (access.stores)
-    move_item(to, room, access.address, LLVMTypeOf(access.stored), twin_wide(to, access.stored));
-  else
-    fill(to, instruction, room, item_bytes);
+  if (access.address) return move_items(to, instruction, room, item_bytes);
+  fill(to, instruction, room, item_bytes);
   return NULL;
 }

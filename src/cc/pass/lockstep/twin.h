@@ -20,6 +20,7 @@ typedef struct {
 // values.c ----------------------------------------------------------------------------------------
 
 bool can_be_wide(type of);
+bool can_be_vector(type of);  // it is no struct
 type wide_type(type of);
 
 bool twin_varies(const twin *to, value kernels);

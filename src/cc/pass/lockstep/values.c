@@ -1,6 +1,6 @@
-// A value that varies becomes a vector of 32. If it is a vector itself, such as a float4, the
-// lanes' values follow each other as they would in an array. What an inactive lane has is
-// undefined.
+// A value that varies becomes a vector of 32, and a struct becomes one of vectors. If it is a
+// vector itself, such as a float4, the lanes' values follow each other as they would in an array.
+// What an inactive lane has is undefined.
 #include "cc/pass/lockstep/twin.h"
 
 enum { MOST_ITEMS = 4, VECTOR_BYTES = 32 };
@@ -9,7 +9,17 @@ static unsigned items_in(type of) {
   return LLVMGetTypeKind(of) == LLVMVectorTypeKind ? LLVMGetVectorSize(of) : 1;
 }
 
+static bool is_struct(type of) {
+  return LLVMGetTypeKind(of) == LLVMStructTypeKind;
+}
+
 bool can_be_wide(type of) {
+  for (unsigned i = 0; is_struct(of) && i < LLVMCountStructElementTypes(of); i++)
+    if (!can_be_wide(LLVMStructGetTypeAtIndex(of, i))) return false;
+  return is_struct(of) || can_be_vector(of);
+}
+
+bool can_be_vector(type of) {
   switch (LLVMGetTypeKind(of)) {
     case LLVMFloatTypeKind:
     case LLVMDoubleTypeKind:
@@ -18,12 +28,18 @@ bool can_be_wide(type of) {
       return of == ir.i1 || (ir_room(of) <= 8 && LLVMGetIntTypeWidth(of) == 8 * ir_room(of));
     case LLVMVectorTypeKind:
       return items_in(of) <= MOST_ITEMS && ir_room(of) == ir_bytes(of) &&
-             LLVMGetElementType(of) != ir.i1 && can_be_wide(LLVMGetElementType(of));
+             LLVMGetElementType(of) != ir.i1 && can_be_vector(LLVMGetElementType(of));
     default: return false;
   }
 }
 
 type wide_type(type of) {
+  if (is_struct(of)) {
+    const unsigned count = LLVMCountStructElementTypes(of);
+    g_autofree type *members = g_new(type, count);
+    for (unsigned i = 0; i < count; i++) members[i] = wide_type(LLVMStructGetTypeAtIndex(of, i));
+    return LLVMStructTypeInContext(ir.context, members, count, false);
+  }
   return LLVMVectorType(LLVMGetTypeKind(of) == LLVMVectorTypeKind ? LLVMGetElementType(of) : of,
                         LANES * items_in(of));
 }
@@ -46,8 +62,18 @@ static value repeated(value vector, unsigned count, unsigned run, unsigned perio
   return LLVMBuildShuffleVector(ir.builder, vector, vector, LLVMConstVector(order, count), "");
 }
 
+static value member_of(value whole, unsigned index) {
+  return LLVMBuildExtractValue(ir.builder, whole, index, "");
+}
+
 value in_all_lanes(value one) {
   type of = LLVMTypeOf(one);
+  if (is_struct(of)) {
+    value all = LLVMGetUndef(wide_type(of));
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(of); i++)
+      all = LLVMBuildInsertValue(ir.builder, all, in_all_lanes(member_of(one, i)), i, "");
+    return all;
+  }
   if (!ir_is_kind(one, LLVMVectorTypeKind))
     one =
         LLVMBuildInsertElement(ir.builder, LLVMGetUndef(LLVMVectorType(of, 1)), one, ir_i32(0), "");
@@ -70,6 +96,12 @@ value lanes_where(const twin *to, value condition) {
 
 // `lanes` are 32 bits, as a number or as a vector.
 value blended(value lanes, value theirs, value others) {
+  if (is_struct(LLVMTypeOf(theirs))) {
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(LLVMTypeOf(theirs)); i++)
+      others = LLVMBuildInsertValue(
+          ir.builder, others, blended(lanes, member_of(theirs, i), member_of(others, i)), i, "");
+    return others;
+  }
   const unsigned count = items_in(LLVMTypeOf(theirs));
   value bits = LLVMBuildBitCast(ir.builder, lanes, wide_type(ir.i1), "");
   if (count > LANES) bits = repeated(bits, count, count / LANES, LANES);

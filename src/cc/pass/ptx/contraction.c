@@ -76,9 +76,12 @@ static void fuse(value sum, ptx_type as) {
   LLVMSetOperand(sum, FIRST + 2, subtracts && side == 0 ? negated(addend, as) : addend);
 }
 
+bool ptx_computes_reals(value call) {
+  return ir_calls(call, "umsim_ptx") && ptx_is_real(type_of(call));
+}
+
 void fuse_ptx_products(value function) {
   FOR_EACH_INSTRUCTION(each, function) {
-    if (ir_calls(each, "umsim_ptx") && ptx_is_real(type_of(each)) && is_sum(each, type_of(each)))
-      fuse(each, type_of(each));
+    if (ptx_computes_reals(each) && is_sum(each, type_of(each))) fuse(each, type_of(each));
   }
 }

@@ -123,12 +123,12 @@ SIM_INLINE const char *load(access_form form, const access_site *site, size_t of
 }
 
 SIM_INLINE void see_changes(access_form form, const access_site *site, size_t offset,
-                            const char *values) {
+                            const char *values, bool is_first) {
   warp_shape *shape = site->shape;
   const uint32_t unchanged = shape->lanes & ~shape->proved.changed;
   if (!unchanged) return;
   uint32_t changing = unchanged & lanes_that_differ(load(form, site, offset), values, form.bytes);
-  if (site->written && changing != unchanged)
+  if (is_first && site->written && changing != unchanged)
     changing |= unwritten_lanes(site, offset, unchanged ^ changing, form.bytes);
   mark_changed(form, site, offset, changing);
   shape->proved.changed |= changing;
@@ -151,11 +151,10 @@ SIM_INLINE size_t fit(access_form form, const access_site *site, uint32_t lanes,
 
 SIM_INLINE bool is_repeated(access_form form, const access_site *site, size_t offset) {
   warp_shape *shape = site->shape;
-  const uint64_t maker = claims_maker();
-  if (shape->proved.offset == offset && shape->proved.maker == maker &&
+  if (shape->proved.offset == offset && shape->proved.spell == claims.spell &&
       (form.kind == ACCESS_READ || claims_may_follow_read(site)))
     return true;
-  shape->proved.offset = offset, shape->proved.maker = maker, shape->proved.changed = 0;
+  shape->proved.offset = offset, shape->proved.spell = claims.spell, shape->proved.changed = 0;
   return false;
 }
 
@@ -198,7 +197,7 @@ SIM_INLINE const char *see_plain(access_form form, access_site *site, warp_acces
   const size_t offset = fit(form, site, made.lanes, made.base, made.indices);
   const bool marks = needs_marks(form, site, offset);
   if (form.is_global && form.kind == ACCESS_WRITE && site->shadow)
-    see_changes(form, site, offset, (const char *)made.extra);
+    see_changes(form, site, offset, (const char *)made.extra, marks);
   if (marks) mark_shape(form, site, offset);
   if (form.is_global) count_shape(form, site, when, offset);
   if (form.kind == ACCESS_READ) return load(form, site, offset);

@@ -1,6 +1,6 @@
 // Between two barriers, each byte that a block touches must be one of three things:
 //
-//   one thread's own       which may read and write it
+//   one thread's own       which may read and write it, and pass it on at an exchange in its warp
 //   crowded                several threads read it, and none writes
 //   updated                only atomics touch it, in the threads' order or in one that is as good
 //
@@ -22,7 +22,7 @@ claim_table claims;
 
 void claims_begin_block(void) {
   claims.count = 0;
-  claims.blocks_first = claims.stretch + 1;
+  claims.blocks_first = claims.spell + 1;
 }
 
 void claims_open(shadow *in) {
@@ -50,12 +50,11 @@ claim *claims_add(const access_site *site, size_t word) {
   added->address = in->range.start + word * WORD_BYTES;
   added->bytes = MIN(in->range.end - added->address, WORD_BYTES);
   added->word = word;
-  added->stretch = claims.stretch;
-  added->read = added->written = added->updated = added->crowded = added->saved = 0;
-  added->holder_count = 0;
-  added->others_read = touched(in->global, ACCESS_READ, word);
-  added->others_wrote = touched(in->global, ACCESS_WRITE, word);
-  added->others_updated = touched(in->global, ACCESS_UPDATE, word);
+  added->by_blocks =
+      (byte_uses){touched(in->global, ACCESS_READ, word), touched(in->global, ACCESS_WRITE, word)};
+  added->updated_by_blocks = touched(in->global, ACCESS_UPDATE, word);
+  added->spell = added->saved = 0;
+  claim_begin_spell(added);
   return added;
 }
 
@@ -83,10 +82,10 @@ uint64_t claim_held_by_others(const claim *of, uint64_t bytes, claim_key key) {
 }
 
 void claim_keep_order(claim *of, uint64_t bytes) {
-  if (!of->updated || of->atomics.number != claims.atomic.number) {
+  if (!of->atomics.updated || of->atomics.number != claims.atomic.number) {
     of->atomics.number = claims.atomic.number;
-    of->atomics.earlier = of->updated;
-    of->atomics.earlier_order = of->updated ? of->atomics.last_order : 0;
+    of->atomics.earlier = of->atomics.updated;
+    of->atomics.earlier_order = of->atomics.updated ? of->atomics.last_order : 0;
     of->atomics.last_order = MAX(of->atomics.earlier_order, claims.atomic.last_order);
   }
   require(!(bytes & of->atomics.earlier) || claims.atomic.first_order >= of->atomics.earlier_order);

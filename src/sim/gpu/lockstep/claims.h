@@ -15,19 +15,29 @@ SIM_INLINE claim_key claim_key_of(size_t offset, size_t stride, unsigned rank) {
   return (claim_key)((offset / stride - rank) << 8 | stride);
 }
 
+typedef struct {
+  uint64_t read, written;
+} byte_uses;
+
 // Of one word of 64 bytes. Each set of its bytes is a mask.
 typedef struct {
   uintptr_t address;
-  uint64_t stretch;  // between two barriers, which the following are about
-  uint64_t read, written, updated;
-  uint64_t crowded;                                    // that several threads have read
-  uint64_t others_read, others_wrote, others_updated;  // other blocks, whatever the stretch
-  uint64_t saved;                                      // that this block has stored to, at any time
-  size_t bytes;                                        // fewer than 64 at the end of an array
-  size_t word, holder_count;
+  uint64_t spell;       // in which it was last used
+  byte_uses now;        // in that spell
+  uint64_t crowded;     // that several lanes have read in it
+  byte_uses by_warp;    // in that warp's earlier spells, since the barrier
+  byte_uses by_others;  // other warps since the barrier, and other blocks
+  uint64_t updated;     // by atomics, since the barrier or in other blocks
+  uint64_t saved;       // that this block has stored to, at any time
+  size_t holder_count;
   claim_key keys[MOST_HOLDERS];
   uint64_t held[MOST_HOLDERS];
+
+  byte_uses by_blocks;
+  uint64_t updated_by_blocks;
+  size_t word, bytes;  // fewer than 64 at the end of an array
   struct {
+    uint64_t updated;  // since the barrier
     uintptr_t family;
     uint64_t earlier;  // that were updated before the warp's present atomic
     uint64_t last_order, earlier_order;
@@ -39,8 +49,10 @@ typedef struct {
 typedef struct {
   claim *items;
   size_t count, capacity;
-  uint64_t stretch, blocks_first;  // the present one, and the block's first
-  struct {                         // of the whole warp, that is being seen
+  uint64_t spell;  // a warp's run from one barrier or exchange to the next; they count up from 1
+  uint64_t warps_first, stretch,
+      blocks_first;  // spells: of the warp, since the barrier, and of the block
+  struct {           // of the whole warp, that is being seen
     uintptr_t family;
     uint64_t number;
     uint64_t first_order, last_order;  // of its first and its last lane
@@ -53,12 +65,15 @@ extern claim_table claims;
 void claims_begin_block(void);
 
 static inline void claims_pass_barrier(void) {
-  claims.stretch++;
+  claims.stretch = claims.spell + 1;
 }
 
-// A number for this warp in this stretch, which is never 0.
-SIM_INLINE uint64_t claims_maker(void) {
-  return claims.stretch * SIM_MAX_BLOCK_THREADS + warp_now->first_rank;
+static inline void claims_begin_spell(void) {
+  claims.spell++;
+}
+
+static inline void claims_begin_warp(void) {
+  claims.warps_first = ++claims.spell;
 }
 
 // Puts back what the block has stored.
@@ -69,17 +84,37 @@ void claims_open(shadow *in);
 claim *claims_add(const access_site *site, size_t word);
 void claim_save(claim *of);
 
+SIM_INLINE void claim_begin_stretch(claim *of) {
+  of->by_others = of->by_blocks;
+  of->updated = of->updated_by_blocks;
+  of->atomics.updated = 0;
+  of->by_warp = (byte_uses){0};
+}
+
+SIM_INLINE void uses_add(byte_uses *to, byte_uses more) {
+  to->read |= more.read, to->written |= more.written;
+}
+
+SIM_INLINE void claim_begin_spell(claim *of) {
+  if (of->spell < claims.stretch) {
+    claim_begin_stretch(of);
+  } else {
+    uses_add(&of->by_warp, of->now);
+    if (of->spell < claims.warps_first)
+      uses_add(&of->by_others, of->by_warp), of->by_warp = (byte_uses){0};
+  }
+  of->spell = claims.spell;
+  of->now = (byte_uses){0};
+  of->crowded = of->holder_count = 0;
+}
+
 // The pointer lasts until the next call.
 SIM_INLINE claim *claim_on(const access_site *site, size_t word) {
   const size_t index = site->claimed_in->claims.of_word[word];
   claim *found = claims.items + index;
   if (index >= claims.count || found->address != site->start + word * WORD_BYTES)
     return claims_add(site, word);
-  if (found->stretch != claims.stretch) {
-    found->stretch = claims.stretch;
-    found->read = found->written = found->updated = found->crowded = 0;
-    found->holder_count = 0;
-  }
+  if (found->spell != claims.spell) claim_begin_spell(found);
   return found;
 }
 
@@ -88,7 +123,7 @@ uint64_t claim_held_by_others(const claim *of, uint64_t bytes, claim_key key);
 
 // Returns those of the bytes that another thread may have used, and takes the ones that none has.
 SIM_INLINE uint64_t claim_take(claim *of, uint64_t bytes, claim_key key) {
-  const uint64_t used = bytes & (of->read | of->written), fresh = bytes ^ used;
+  const uint64_t used = bytes & (of->now.read | of->now.written), fresh = bytes ^ used;
   uint64_t others = used;
   for (size_t i = of->holder_count; others && i-- > 0;)
     if (of->keys[i] == key) others &= ~of->held[i];
@@ -103,10 +138,9 @@ SIM_INLINE uint64_t claim_take(claim *of, uint64_t bytes, claim_key key) {
 SIM_INLINE void claim_read(claim *of, uint64_t bytes, claim_key key) {
   if (!(bytes & ~of->crowded)) return;
   const uint64_t crowded = key == KEY_OF_SEVERAL ? bytes : claim_take(of, bytes, key);
-  require(
-      !((bytes & (of->others_wrote | of->others_updated | of->updated)) | (crowded & of->written)));
+  require(!((bytes & (of->by_others.written | of->updated)) | (crowded & of->now.written)));
   of->crowded |= crowded;
-  of->read |= bytes;
+  of->now.read |= bytes;
 }
 
 SIM_INLINE void claim_store(claim *of, uint64_t bytes) {
@@ -120,10 +154,10 @@ SIM_INLINE bool claims_may_follow_read(const access_site *site) {
 }
 
 SIM_INLINE void claim_write(claim *of, uint64_t bytes, claim_key key, bool follows_own_read) {
-  const uint64_t barred = of->others_read | of->others_wrote | of->others_updated | of->updated |
-                          of->crowded | (follows_own_read ? 0 : of->read);
+  const uint64_t barred = of->by_others.read | of->by_others.written | of->updated | of->crowded |
+                          (follows_own_read ? 0 : of->now.read);
   require(!((bytes & barred) | claim_take(of, bytes, key)));
-  of->written |= bytes;
+  of->now.written |= bytes;
   claim_store(of, bytes);
 }
 
@@ -145,11 +179,12 @@ SIM_INLINE void claims_order_atomic(uint64_t first, uint64_t last) {
 void claim_keep_order(claim *of, uint64_t bytes);
 
 SIM_INLINE void claim_update(claim *of, uint64_t bytes) {
-  if (!of->updated) of->atomics.family = claims.atomic.family;
-  require(!(bytes & (of->others_read | of->others_wrote | of->read | of->written)) &&
-          of->atomics.family == claims.atomic.family);
+  byte_uses plain = of->now;
+  uses_add(&plain, of->by_warp), uses_add(&plain, of->by_others);
+  if (!of->atomics.updated) of->atomics.family = claims.atomic.family;
+  require(!(bytes & (plain.read | plain.written)) && of->atomics.family == claims.atomic.family);
   if (!claims.atomic.family) claim_keep_order(of, bytes);
-  of->updated |= bytes;
+  of->updated |= bytes, of->atomics.updated |= bytes;
   claim_store(of, bytes);
 }
 

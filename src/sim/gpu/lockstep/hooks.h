@@ -21,8 +21,8 @@ void umsim_choose_warp_hook(access_site *site, access_kind kind, size_t bytes, i
 
 // lockstep.c. They stand for umsim_barrier, umsim_exchange and umsim_count.
 unsigned umsim_warp_barrier(const umsim_site *site, uint32_t lanes, unsigned agreeing);
-const uint64_t *umsim_warp_exchange(uint32_t lanes, umsim_exchange_kind kind, uint32_t mask,
-                                    const uint64_t *bits, const uint32_t *sources);
+const uint64_t *umsim_warp_exchange(uint32_t lanes, umsim_exchange_kind kind, const uint64_t *bits,
+                                    const uint32_t *sources);
 void umsim_warp_count_runs(uint64_t *runs, uint32_t lanes);
 
 // For a loop that goes round while the watchdog is ticking.

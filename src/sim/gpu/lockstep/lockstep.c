@@ -80,6 +80,7 @@ static void meet_at(const umsim_site *site) {
     meeting.agreed = 0;
     begin_stretch(meeting.step, ++meeting.goes);
   }
+  claims_begin_warp();
   meeting.has_been |= site != NULL;
   if (warp_now == warps && !site)
     switch_to(&launcher);
@@ -94,11 +95,12 @@ unsigned umsim_warp_barrier(const umsim_site *site, uint32_t lanes, unsigned agr
   return meeting.last_agreed;
 }
 
-const uint64_t *umsim_warp_exchange(uint32_t lanes, umsim_exchange_kind kind, uint32_t mask,
-                                    const uint64_t *bits, const uint32_t *sources) {
+const uint64_t *umsim_warp_exchange(uint32_t lanes, umsim_exchange_kind kind, const uint64_t *bits,
+                                    const uint32_t *sources) {
   static uint64_t answers[SIM_WARP_SIZE];
   lockstep_warp *self = warp_now;
-  require(lanes == self->lanes && !(lanes & ~mask));
+  require(lanes == self->lanes);
+  claims_begin_spell();
   uint32_t goes = 0, asked = 0;
   for (size_t i = 0; i < self->cohort_count; i++) goes = MAX(goes, self->cohorts[i].goes);
   for (cohort *each = self->cohorts; each < self->cohorts + self->cohort_count; each++) {
@@ -189,6 +191,7 @@ bool lockstep_run_block(uint64_t number) {
   begin_stretch(k->wave_step, 0);
 
   warp_now = warps;
+  claims_begin_warp();
   current_mode = MODE_KERNEL;
   switch_to(&warps[0].fiber);
   current_mode = MODE_SIMULATOR;

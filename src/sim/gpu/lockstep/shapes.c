@@ -78,7 +78,7 @@ void shape_find(warp_shape *made, uint32_t lanes, const int32_t *indices, size_t
   const unsigned lowest = (unsigned)__builtin_ctz(lanes);
   const int32_t first_index = indices[lowest];
   made->lanes = 0;  // in case it is given up
-  made->proved.maker = 0;
+  made->proved.spell = 0;
   FOR_EACH_OCTET(first) {
     const octet active = -(((octet){0} + lanes) >> LANES_FROM(first) & 1);
     OCTET_AT(made->active, first) = active;

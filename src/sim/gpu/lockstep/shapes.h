@@ -39,7 +39,7 @@ typedef struct warp_shape {
 
   // Of the last access of this shape. A loop may make the very same again, and need not prove it.
   struct {
-    uint64_t maker;  // see claims_maker
+    uint64_t spell;  // see claims.h
     size_t offset;
     uint32_t changed;  // the lanes whose stores have changed their element
   } proved;

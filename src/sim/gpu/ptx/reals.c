@@ -156,6 +156,8 @@ static double rounded(const ptx_instruction *given, const volatile double *opera
                            given->operation != PTX_DO_cvt;
   if (direction == FE_TONEAREST && (is_one_step || given->type == PTX_f64))
     return compute(given, operands);
+  if (direction == FE_TONEAREST && given->type == PTX_f32 && given->operation != PTX_DO_cvt)
+    return fmaf((float)operands[0], (float)operands[1], (float)operands[2]);
   if (given->type == PTX_f64) return computed_towards(direction, given, operands);
   const double below = computed_towards(FE_DOWNWARD, given, operands),
                above = computed_towards(FE_UPWARD, given, operands);
