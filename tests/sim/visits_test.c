@@ -80,12 +80,31 @@ START_TEST(visits_are_bounded_and_lose_no_access) {
   ck_assert_uint_eq(held_once, ACCESSES);
 }
 
+START_TEST(a_run_of_steps_makes_the_visits_that_its_steps_would) {
+  g_autoptr(GRand) random = g_rand_new_with_seed((guint32)_i);
+  touches *table = touches_open(&managed, ACCESS_READ);
+  for (int run = 0; run < 60; run++) {
+    const uint64_t first = 1 + g_rand_int(random) % 3000, last = first + g_rand_int(random) % 50;
+    for (uint64_t step = first; step <= last; step++) read_at(0, step);
+    touches_visit(&managed, table, PAGING_PAGE_BYTES, (page_visit){first, last, .times = 1});
+    touches_mark(table, PAGING_PAGE_BYTES, 4);
+  }
+  const kernel_turn turn = take();
+  ck_assert(turn.visits.count > 2 && turn.visits.count % 2 == 0);
+  for (size_t i = 0; i < turn.visits.count / 2; i++) {
+    const page_visit *one = &turn.visits.items[i], *other = one + turn.visits.count / 2;
+    ck_assert(one->first_step == other->first_step && one->last_step == other->last_step &&
+              one->times == other->times);
+  }
+}
+
 Suite *test_suite(void) {
   TCase *tests = tcase_create("visits");
   tcase_add_test(tests, loads_wait_together_until_one_comes_round_and_a_store_waits_alone);
   tcase_add_test(tests, a_barrier_takes_a_step_only_if_loads_are_under_way);
   tcase_add_test(tests, close_steps_make_one_visit_whatever_their_order);
   tcase_add_loop_test(tests, visits_are_bounded_and_lose_no_access, 0, SEEDS);
+  tcase_add_loop_test(tests, a_run_of_steps_makes_the_visits_that_its_steps_would, 0, SEEDS);
   Suite *suite = suite_create("visits");
   suite_add_tcase(suite, tests);
   return suite;

@@ -41,8 +41,8 @@ static precision precision_of(value number) {
 }
 
 static cost cost_of_ptx(value call) {
-  const uint64_t form = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
-  const uint64_t modifiers = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1));
+  const uint64_t form = ir_number_in(call, 0);
+  const uint64_t modifiers = ir_number_in(call, 1);
   const ptx_operation operation = (uint8_t)form;
   const ptx_type of = (uint8_t)(form >> 8);
   const precision kind = of == PTX_f64 ? DOUBLES : ptx_is_real(of) ? FLOATS : INTEGERS;

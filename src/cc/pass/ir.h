@@ -74,6 +74,8 @@ value ir_function_of(value instruction);
 LLVMModuleRef ir_module_of(value instruction);
 value ir_sole_user(value used);  // NULL unless it has exactly one use
 
+uint64_t ir_number_in(value user, unsigned position);  // an operand that is a constant integer
+
 bool ir_is_signed(value arithmetic);  // a sum or a product that promises not to overflow
 bool ir_is_call(value any);
 value ir_callee(value any);             // NULL unless it calls a function by name
@@ -99,6 +101,7 @@ type ir_part_of(type whole, value index);
 
 value ir_case_of(value switch_instruction, unsigned way);  // from 1; way 0 is the default
 
+unsigned ir_attribute_kind(const char *name);  // 0 if it is not one of LLVM's own
 bool ir_has_attribute(value function, const char *name);
 LLVMAttributeRef ir_parameter_attribute(value function_or_call, unsigned position,
                                         const char *name);

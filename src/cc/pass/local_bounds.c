@@ -23,8 +23,7 @@ static void check(value address, value bytes, bool stores, bool constant_ones_on
   value base = ir_base(address);
   if (!LLVMIsAAllocaInst(base) || is_free(base) || !LLVMIsAConstantInt(LLVMGetOperand(base, 0)))
     return;
-  const uint64_t room =
-      ir_room(LLVMGetAllocatedType(base)) * LLVMConstIntGetZExtValue(LLVMGetOperand(base, 0));
+  const uint64_t room = ir_room(LLVMGetAllocatedType(base)) * ir_number_in(base, 0);
   int64_t known = 0;
   const bool is_constant = find_offset(address, base, &known);
   if (constant_ones_only && (!is_constant || !LLVMIsAConstantInt(bytes))) return;

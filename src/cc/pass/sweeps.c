@@ -122,17 +122,13 @@ static value in_turns(const loop *in, value any, value turns) {
 
 // Which loops -------------------------------------------------------------------------------------
 
-static uint64_t number_in(value hook, unsigned position) {
-  return LLVMConstIntGetZExtValue(LLVMGetOperand(hook, position));
-}
-
 // A store that moves would have to be compared with what is there, each time.
 static bool can_sweep_hook(loop *in, value hook) {
   value address = LLVMGetOperand(hook, HOOK_ADDRESS);
   const bool stores = ir_calls(hook, "umsim_store");
   const flow_block *home = flow_at(in->graph, hook);
   return home != in->header && flow_dominates(home, in->latch) &&
-         number_in(hook, HOOK_ALIGNMENT) <= number_in(hook, HOOK_BYTES) &&
+         ir_number_in(hook, HOOK_ALIGNMENT) <= ir_number_in(hook, HOOK_BYTES) &&
          !(stores && is_shared(address)) &&
          motion_from_start(in, address) <= (stores ? FIXED : LINEAR);
 }

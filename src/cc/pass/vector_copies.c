@@ -16,7 +16,7 @@ static uint64_t alignment_of(value copy, unsigned position) {
 static void join(value copy) {
   value to = LLVMGetOperand(copy, 0), from = LLVMGetOperand(copy, 1);
   if (!LLVMIsAConstantInt(LLVMGetOperand(copy, 2)) || (is_private(to) && is_private(from))) return;
-  const uint64_t bytes = LLVMConstIntGetZExtValue(LLVMGetOperand(copy, 2));
+  const uint64_t bytes = ir_number_in(copy, 2);
   const uint64_t width = MIN(MIN(alignment_of(copy, 0), alignment_of(copy, 1)), WIDEST);
   const bool is_wide = width == WIDEST && bytes % WIDEST == 0 && bytes <= MOST_PIECES * WIDEST;
   if (bytes != width && !is_wide) return;

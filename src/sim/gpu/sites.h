@@ -48,7 +48,7 @@ typedef struct access_site {
   stamp stamp_field;
   uint64_t shared_bytes;  // accessed; one count for all sites would make each wait for the last
 
-  // For whole warps; see lockstep/accesses.c.
+  // For whole warps; see lockstep/access.h.
   warp_hook *warp_hook;       // NULL until the rest has been set for the region
   size_t room;                // the bytes of its elements
   struct shadow *claimed_in;  // NULL if the kernel has only read them

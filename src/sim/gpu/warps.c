@@ -63,10 +63,17 @@ static int64_t combined(umsim_exchange_kind kind, int64_t a, int64_t b) {
   }
 }
 
-static uint64_t lanes_with(uint64_t wanted, uint32_t lanes, const uint64_t *bits) {
-  uint64_t found = 0;
-  FOR_EACH_LANE(lane, lanes) found |= (uint64_t)(bits[lane] == wanted) << lane;
+static uint32_t lanes_with(uint64_t wanted, const uint64_t *bits) {
+  uint32_t found = 0;
+  for (unsigned lane = SIM_WARP_SIZE; lane-- > 0;) found = 2 * found + (bits[lane] == wanted);
   return found;
+}
+
+static uint64_t common_answer(umsim_exchange_kind kind, uint32_t lanes, const uint64_t *bits) {
+  if (kind == UMSIM_BALLOT) return lanes & ~lanes_with(0, bits);
+  int64_t answer = (int64_t)bits[lowest_lane(lanes)];
+  FOR_EACH_LANE(lane, lanes & (lanes - 1)) answer = combined(kind, answer, (int64_t)bits[lane]);
+  return (uint64_t)answer;
 }
 
 void warps_answer(umsim_exchange_kind kind, uint32_t lanes, const uint64_t *bits,
@@ -74,14 +81,12 @@ void warps_answer(umsim_exchange_kind kind, uint32_t lanes, const uint64_t *bits
   if (kind == UMSIM_SHUFFLE) {
     for (size_t lane = 0; lane < SIM_WARP_SIZE; lane++)
       answers[lane] = bits[sources[lane] % SIM_WARP_SIZE];
-    return;
+  } else if (kind == UMSIM_MATCH) {
+    FOR_EACH_LANE(lane, lanes) answers[lane] = lanes & lanes_with(bits[lane], bits);
+  } else {
+    const uint64_t common = common_answer(kind, lanes, bits);
+    for (size_t lane = 0; lane < SIM_WARP_SIZE; lane++) answers[lane] = common;
   }
-  uint64_t common =
-      kind == UMSIM_BALLOT ? lanes & ~lanes_with(0, lanes, bits) : bits[lowest_lane(lanes)];
-  FOR_EACH_LANE(lane, kind >= UMSIM_REDUCE_ADD ? lanes & (lanes - 1) : 0)
-  common = (uint64_t)combined(kind, (int64_t)common, (int64_t)bits[lane]);
-  FOR_EACH_LANE(lane, lanes)
-  answers[lane] = kind == UMSIM_MATCH ? lanes_with(bits[lane], lanes, bits) : common;
 }
 
 static void complete_exchange(block *b, unsigned warp, uint32_t lanes) {

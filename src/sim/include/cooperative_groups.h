@@ -67,11 +67,13 @@ class coalesced_group : public thread_group {
 
   template <class T>
   UMSIM_GPU T shfl(T value, unsigned rank) const {
-    uint64_t words[(sizeof(T) + 7) / 8] = {};
-    __builtin_memcpy(words, &value, sizeof value);
-    for (uint64_t &word : words)
-      word = umsim_exchange(UMSIM_HERE, UMSIM_SHUFFLE, lanes, word, lane_of(rank % size()));
-    __builtin_memcpy(&value, words, sizeof value);
+    const unsigned source = lane_of(rank % size());
+    if (sizeof(T) <= 8) {  // with no array, which would have to stay in memory
+      shuffle_word((char *)&value, sizeof(T), source);
+      return value;
+    }
+    for (size_t at = 0; at < sizeof(T); at += 8)
+      shuffle_word((char *)&value + at, sizeof(T) - at < 8 ? sizeof(T) - at : 8, source);
     return value;
   }
   template <class T>
@@ -113,7 +115,16 @@ class coalesced_group : public thread_group {
     return shfl(value, rank < size() ? rank : thread_rank());
   }
 
+  UMSIM_GPU void shuffle_word(char *value, size_t bytes, unsigned source) const {
+    uint64_t word = 0;
+    __builtin_memcpy(&word, value, bytes);
+    word = umsim_exchange(UMSIM_HERE, UMSIM_SHUFFLE, lanes, word, source);
+    __builtin_memcpy(value, &word, bytes);
+  }
+
   UMSIM_GPU unsigned lane_of(unsigned rank) const {
+    const unsigned first = (unsigned)__builtin_ctz(lanes), from_first = lanes >> first;
+    if ((from_first & (from_first + 1)) == 0) return first + rank;
     unsigned rest = lanes;
     while (rank--) rest &= rest - 1;
     return (unsigned)__builtin_ctz(rest);

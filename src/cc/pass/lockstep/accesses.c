@@ -1,4 +1,4 @@
-// One hook sees, and makes, the accesses of all the lanes (sim/gpu/lockstep/accesses.c). It takes
+// One hook sees, and makes, the accesses of all the lanes (sim/gpu/lockstep/access.h). It takes
 // their addresses as one base and 32 ints, which are half as much to compute and compare:
 //
 //   %p = getelementptr float, ptr %a, i64 (sext %i)        store <32 x i32> %i, ptr %indices
@@ -112,10 +112,6 @@ static addresses addresses_of(const twin *to, value address, uint64_t unit) {
 
 // Loads and stores --------------------------------------------------------------------------------
 
-static uint64_t number_in(value hook, unsigned position) {
-  return LLVMConstIntGetZExtValue(LLVMGetOperand(hook, position));
-}
-
 value hook_of(value access) {
   value before = LLVMGetPreviousInstruction(access);
   return before && (ir_calls(before, "umsim_load") || ir_calls(before, "umsim_store")) ? before
@@ -132,8 +128,8 @@ static value call_hook(const twin *to, value site, access_kind kind, uint64_t by
 value widen_access(twin *to, value access) {
   value hook = hook_of(access), site = LLVMGetOperand(hook, HOOK_SITE),
         address = LLVMGetOperand(hook, HOOK_ADDRESS);
-  const uint64_t bytes = number_in(hook, HOOK_BYTES),
-                 unit = MAX(bytes, number_in(hook, HOOK_ALIGNMENT));
+  const uint64_t bytes = ir_number_in(hook, HOOK_BYTES),
+                 unit = MAX(bytes, ir_number_in(hook, HOOK_ALIGNMENT));
   const addresses at = addresses_of(to, address, unit);
   if (unit > bytes)
     give_up_unless(
@@ -168,9 +164,9 @@ bool can_widen_atomic(value begin) {
   for (unsigned i = ATOMIC_BYTES; i <= ATOMIC_ROLE; i++)
     if (!LLVMIsAConstantInt(LLVMGetOperand(begin, i))) return false;
   return end_of(begin) && LLVMIsAConstant(LLVMGetOperand(begin, ATOMIC_SITE)) &&
-         number_in(begin, ATOMIC_BYTES) >= 4 &&
-         number_in(begin, ATOMIC_SCOPE) != UMSIM_SCOPE_SYSTEM &&
-         number_in(begin, ATOMIC_ROLE) != UMSIM_EXCHANGES;
+         ir_number_in(begin, ATOMIC_BYTES) >= 4 &&
+         ir_number_in(begin, ATOMIC_SCOPE) != UMSIM_SCOPE_SYSTEM &&
+         ir_number_in(begin, ATOMIC_ROLE) != UMSIM_EXCHANGES;
 }
 
 static value without_casts(value number) {
@@ -182,7 +178,7 @@ static value without_casts(value number) {
 static value family_of(value begin) {
   value updated = without_casts(LLVMGetOperand(end_of(begin), ATOMIC_END_BITS));
   if (uses_of_result(begin) & UMSIM_SITE_USED) return ir_i64(0);
-  if (number_in(begin, ATOMIC_ROLE) == UMSIM_NARROWS)
+  if (ir_number_in(begin, ATOMIC_ROLE) == UMSIM_NARROWS)
     return ir_to_bits(LLVMGetOperand(begin, ATOMIC_SITE));
   const bool sums = ir_opcode(updated) == LLVMAdd || ir_opcode(updated) == LLVMSub;
   return sums && without_casts(LLVMGetOperand(updated, 0)) == begin
@@ -205,7 +201,7 @@ static value for_lane(const twin *to, const lane_loop *in, value kernels, value 
 }
 
 value widen_atomic(const twin *to, value begin) {
-  const uint64_t bytes = number_in(begin, ATOMIC_BYTES);
+  const uint64_t bytes = ir_number_in(begin, ATOMIC_BYTES);
   const addresses at = addresses_of(to, LLVMGetOperand(begin, ATOMIC_ADDRESS), bytes);
   value olds = twin_room(to, wide_type(ir.i64));
   call_hook(to, LLVMGetOperand(begin, ATOMIC_SITE), ACCESS_UPDATE, bytes, at, family_of(begin));

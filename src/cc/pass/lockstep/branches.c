@@ -77,6 +77,8 @@ static bool is_small(value kernel) {
   uint64_t instructions = 0, global_loads = 0, local_bytes = 0;
   FOR_EACH_INSTRUCTION(each, kernel) {
     instructions += !LLVMIsADbgInfoIntrinsic(each);
+    if (LLVMIsAMemIntrinsic(each) && LLVMIsAConstantInt(LLVMGetOperand(each, 2)))
+      instructions += ir_number_in(each, 2);
     global_loads += ir_calls(each, "umsim_load") && !is_shared(LLVMGetOperand(each, HOOK_ADDRESS));
     local_bytes += LLVMIsAAllocaInst(each) ? ir_room(LLVMGetAllocatedType(each)) : 0;
   }

@@ -32,10 +32,6 @@ static bool fills(value call, value pointer) {
          (LLVMIsAConstantInt(from) || (LLVMIsAGlobalVariable(from) && LLVMIsGlobalConstant(from)));
 }
 
-static uint64_t bytes_filled_by(value call) {
-  return LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
-}
-
 // local_bounds.c tests every index, by the difference of two addresses.
 static bool is_for_bounds(value user) {
   FOR_EACH_USE(use, user) {
@@ -62,8 +58,8 @@ static void follow_uses(value pointer, local_uses *found) {
                        access.bytes > 8;
       found->item_bytes = found->item_bytes ? MIN(found->item_bytes, access.bytes) : access.bytes;
     } else if (fills(user, pointer)) {
-      found->most_filled = MAX(found->most_filled, bytes_filled_by(user));
-      found->all_filled |= bytes_filled_by(user);
+      found->most_filled = MAX(found->most_filled, ir_number_in(user, 2));
+      found->all_filled |= ir_number_in(user, 2);
     } else {
       found->is_odd |= !ir_calls(user, "llvm.lifetime.") && !is_for_bounds(user);
     }
@@ -162,7 +158,7 @@ static value move_items(const twin *to, value instruction, value room, uint64_t 
 static void fill(const twin *to, value call, value room, uint64_t item_bytes) {
   type item = LLVMIntTypeInContext(ir.context, 8 * (unsigned)item_bytes);
   value from = LLVMGetOperand(call, 1);
-  for (uint64_t at = 0; at < bytes_filled_by(call); at += item_bytes) {
+  for (uint64_t at = 0; at < ir_number_in(call, 2); at += item_bytes) {
     value given = LLVMIsAConstantInt(from)
                       ? LLVMConstInt(item,
                                      LLVMConstIntGetZExtValue(from) *

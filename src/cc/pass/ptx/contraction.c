@@ -9,7 +9,7 @@
 enum { FORM, MODIFIERS, FIRST };  // umsim_ptx's arguments
 
 static uint64_t form_of(value call) {
-  return LLVMConstIntGetZExtValue(LLVMGetOperand(call, FORM));
+  return ir_number_in(call, FORM);
 }
 
 static ptx_type type_of(value call) {

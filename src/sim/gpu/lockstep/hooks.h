@@ -7,7 +7,7 @@
 
 #include "sim/gpu/sites.h"
 
-// accesses.c: gives the site its warp_hook, for which a lane's address is
+// hooks.c: gives the site its warp_hook, for which a lane's address is
 // `base + scale * indices[lane]`.
 //
 //   a load      has a bit of its own among its kernel's, and gets where its values are. If its

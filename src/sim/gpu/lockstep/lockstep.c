@@ -108,7 +108,7 @@ const uint64_t *umsim_warp_exchange(uint32_t lanes, umsim_exchange_kind kind, co
     each->goes = goes;
     cohort_make_way(each);
   }
-  FOR_EACH_LANE(lane, lanes) asked |= 1U << sources[lane] % SIM_WARP_SIZE;
+  FOR_EACH_LANE(lane, lanes == UINT32_MAX ? 0 : lanes) asked |= 1U << sources[lane] % SIM_WARP_SIZE;
   require(!(asked & ~lanes));
   warps_answer(kind, lanes, bits, sources, answers);
   return answers;

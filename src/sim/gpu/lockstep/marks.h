@@ -74,7 +74,7 @@ SIM_INLINE void mark_strided(access_form form, const access_site *site, size_t o
     uint64_t bytes = group->comb << offset % WORD_BYTES;
     const unsigned fitting = (unsigned)__builtin_popcountll(bytes) / form.bytes;
     FOR_EACH_LANE(absent, (uint32_t)(~left & ((1ULL << fitting) - 1)))
-    bytes ^= element_mask(offset + absent * group->stride, form.bytes);
+      bytes ^= element_mask(offset + absent * group->stride, form.bytes);
     mark_piece(form, site, offset / WORD_BYTES, bytes, key);
     offset += fitting * group->stride;
     left >>= fitting;

@@ -51,8 +51,8 @@ SIM_INLINE bool shape_fits(const warp_shape *shape, uint32_t lanes, const int32_
                            int32_t first_index) {
   octet off = {0};
   FOR_EACH_OCTET(first)
-  off |= (OCTET_AT(indices, first) - (uint32_t)first_index - OCTET_AT(shape->apart, first)) &
-         OCTET_AT(shape->active, first);
+    off |= (OCTET_AT(indices, first) - (uint32_t)first_index - OCTET_AT(shape->apart, first)) &
+           OCTET_AT(shape->active, first);
   return lanes == shape->lanes && OCTET_BITS(off == 0) == UINT8_MAX &&
          first_index >= shape->least_index && first_index <= shape->most_index;
 }
@@ -94,7 +94,7 @@ SIM_INLINE void shape_scatter(const warp_shape *shape, uintptr_t address, const 
                  group->lanes, bytes);
     else
       FOR_EACH_LANE(lane, group->lanes)
-    memcpy((void *)(address + shape_place(shape, lane)), from + lane * bytes, bytes);
+        memcpy((void *)(address + shape_place(shape, lane)), from + lane * bytes, bytes);
   }
 }
 

@@ -32,7 +32,7 @@ SIM_INLINE uint32_t octet_bits(const octet *held) {
 SIM_INLINE uint32_t lanes_on_line(const int32_t *indices, uint32_t start, uint32_t slope) {
   uint32_t lanes = 0;
   FOR_EACH_OCTET(first)
-  lanes |= OCTET_BITS(OCTET_AT(indices, first) - slope * LANES_FROM(first) == start) << first;
+    lanes |= OCTET_BITS(OCTET_AT(indices, first) - slope * LANES_FROM(first) == start) << first;
   return lanes;
 }
 
@@ -40,7 +40,7 @@ SIM_INLINE uint32_t lanes_that_differ(const char *some, const char *others, size
   uint32_t lanes = 0;
   if (bytes == 4) {
     FOR_EACH_OCTET(first)
-    lanes |= OCTET_BITS(OCTET_AT(some, first) == OCTET_AT(others, first)) << first;
+      lanes |= OCTET_BITS(OCTET_AT(some, first) == OCTET_AT(others, first)) << first;
     return ~lanes;
   }
   for (size_t lane = 0; lane < SIM_WARP_SIZE; lane++)
@@ -53,7 +53,7 @@ SIM_INLINE uint32_t lanes_that_differ(const char *some, const char *others, size
 // Goes through the octets that lie wholly in `lanes`, and takes them out of it.
 #define FOR_EACH_WHOLE_OCTET(first, lanes) \
   FOR_EACH_OCTET(first)                    \
-  if ((uint8_t)((lanes) >> (first)) == UINT8_MAX && ((lanes) ^= 255U << (first), true))
+    if ((uint8_t)((lanes) >> (first)) == UINT8_MAX && ((lanes) ^= 255U << (first), true))
 
 // The arrays are given by where lane 0 would be, which need not exist unless it is among `lanes`.
 SIM_INLINE void lanes_copy(uintptr_t to, uintptr_t from, uint32_t lanes, size_t bytes) {
@@ -64,13 +64,14 @@ SIM_INLINE void lanes_copy(uintptr_t to, uintptr_t from, uint32_t lanes, size_t 
       OCTET_AT(to + first * bytes, part * OCTET) = OCTET_AT(from + first * bytes, part * OCTET);
   }
   FOR_EACH_LANE(lane, lanes)
-  memcpy((void *)(to + lane * bytes), (const void *)(from + lane * bytes), bytes);
+    memcpy((void *)(to + lane * bytes), (const void *)(from + lane * bytes), bytes);
 }
 
 SIM_INLINE void lanes_fill(char *to, uintptr_t from, uint32_t lanes, size_t bytes) {
   uint32_t one[4];
   memcpy(one, (const void *)from, bytes);
-  if (bytes == 4) FOR_EACH_WHOLE_OCTET(first, lanes) OCTET_AT(to, first) = (octet){0} + one[0];
+  if (bytes == 4)
+    FOR_EACH_WHOLE_OCTET(first, lanes) OCTET_AT(to, first) = (octet){0} + one[0];
   FOR_EACH_LANE(lane, lanes) memcpy(to + lane * bytes, one, bytes);
 }
 

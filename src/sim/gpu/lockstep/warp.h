@@ -55,6 +55,18 @@ SIM_INLINE void cohort_make_way(cohort *of) {
   steps_begin_go(&of->steps, of->steps.step);
 }
 
+// Returns the step of the access. `bit` is a load's.
+SIM_INLINE uint64_t cohort_take_step(cohort *of, bool stores, uint64_t bit) {
+  uint64_t last_burst = !stores && of->loads & bit ? of->loads_burst : 0;
+  if (steps_end_go(&of->steps, last_burst, stores)) cohort_make_way(of);
+  const uint64_t step = steps_next(&of->steps, last_burst, stores);
+  steps_take(&of->steps, &last_burst, stores);
+  if (stores) return step;
+  of->loads = (of->loads_burst == last_burst ? of->loads : 0) | bit;
+  of->loads_burst = last_burst;
+  return step;
+}
+
 // Thread by thread, an access with a lower number would have come first.
 SIM_INLINE uint64_t cohort_order(const cohort *of, unsigned lane) {
   return (uint64_t)of->goes * SIM_MAX_BLOCK_THREADS + warp_now->first_rank + lane;

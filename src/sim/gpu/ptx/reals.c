@@ -4,6 +4,7 @@
 //
 // An approximate instruction gets the exact result, so its last bits may differ from a GPU's.
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,6 +23,12 @@ static format format_of(ptx_type type) {
 
 static uint64_t bits_of(double real) {
   uint64_t bits;
+  memcpy(&bits, &real, sizeof bits);
+  return bits;
+}
+
+static uint32_t bits_of_float(float real) {
+  uint32_t bits;
   memcpy(&bits, &real, sizeof bits);
   return bits;
 }
@@ -99,6 +106,9 @@ static uint64_t result_of(const ptx_instruction *given, double real) {
   if (HAS(given, sat)) real = real > 0 ? fmin(real, 1) : 0;
   if (HAS(given, relu) && real <= 0) real = 0;
   if (given->type == PTX_f64) return bits_of(real);
+  const bool is_usual =
+      given->type == PTX_f32 && direction_of(given) == FE_TONEAREST && !HAS(given, rna);
+  if (is_usual && fabs(real) >= FLT_MIN && fabs(real) <= FLT_MAX) return bits_of_float((float)real);
   return narrowed(given, real) << (given->type == PTX_tf32 ? 13 : 0);
 }
 

@@ -1,0 +1,152 @@
+// One access of a whole warp. For each cohort among its lanes:
+//
+//   step     as steps.h has it for one thread
+//   shape    how the lanes' addresses lie, which must all be within the site's region
+//   mark     the bytes, unless the warp has just made this very access
+//   count    the pages' bytes, and any visit that is new
+//   move     the values
+//
+// It gives up wherever global.c or shared.c might have anything to say.
+#ifndef SIM_GPU_LOCKSTEP_ACCESS_H
+#define SIM_GPU_LOCKSTEP_ACCESS_H
+
+#include "sim/gpu/lockstep/changes.h"
+#include "sim/gpu/lockstep/pages.h"
+#include "sim/gpu/polling.h"
+
+extern char gathered[SIM_WARP_SIZE * 16];
+
+// Values ------------------------------------------------------------------------------------------
+
+// Returns the memory itself if the lanes' values lie there as in an array.
+SIM_INLINE const char *load(access_form form, const access_site *site, size_t offset) {
+  const warp_shape *shape = site->shape;
+  const size_t row = offset - shape->groups[0].first * form.bytes;
+  if (shape->is_one_row && row <= offset && row + SIM_WARP_SIZE * form.bytes <= site->room)
+    return (const char *)(site->start + row);
+  shape_gather(shape, site->start + offset, gathered, form.bytes);
+  return gathered;
+}
+
+SIM_INLINE void see_changes(access_form form, const access_site *site, size_t offset,
+                            const char *values, bool is_first) {
+  warp_shape *shape = site->shape;
+  const uint32_t unchanged = shape->lanes & ~shape->proved.changed;
+  if (!unchanged) return;
+  uint32_t changing = unchanged & lanes_that_differ(load(form, site, offset), values, form.bytes);
+  if (is_first && site->written && changing != unchanged)
+    changing |= unwritten_lanes(site, offset, unchanged ^ changing, form.bytes);
+  mark_changed(form, site, offset, changing);
+  shape->proved.changed |= changing;
+}
+
+// An access ---------------------------------------------------------------------------------------
+
+// Gives the site its shape, and returns the first lane's offset.
+SIM_INLINE size_t fit(access_form form, const access_site *site, uint32_t lanes, size_t base,
+                      const int32_t *indices) {
+  warp_shape *shape = site->shape;
+  const int32_t first_index = indices[__builtin_ctz(lanes)];
+  if (!shape_fits(shape, lanes, indices, first_index))
+    shape_find(shape, lanes, indices, form.bytes);
+  const size_t offset = base + (size_t)(shape->scale * first_index),
+               start = offset + (size_t)shape->start;
+  require(start < site->room && (size_t)(shape->end - shape->start) <= site->room - start);
+  return offset;
+}
+
+SIM_INLINE bool is_repeated(access_form form, const access_site *site, size_t offset) {
+  warp_shape *shape = site->shape;
+  if (shape->proved.offset == offset && shape->proved.spell == claims.spell &&
+      (form.kind == ACCESS_READ || claims_may_follow_read(site)))
+    return true;
+  shape->proved.offset = offset, shape->proved.spell = claims.spell, shape->proved.changed = 0;
+  return false;
+}
+
+// The arguments of a warp_hook, but that the base becomes an offset.
+typedef struct {
+  uint32_t lanes;
+  size_t base;
+  const int32_t *indices;
+  uint64_t extra;
+} warp_access;
+
+SIM_INLINE void see_one_address(access_form form, access_site *site, warp_access made,
+                                moment when) {
+  require(made.base < site->room);
+  if (form.is_global || (form.is_claimed && !claims_allow_glance(site, made.base + form.bytes)))
+    mark_spot(form, site, made.base, made.lanes);
+  if (form.is_global)
+    count_lanes(form, site, when, made.base, lowest_lane(made.lanes),
+                (unsigned)__builtin_popcount(made.lanes));
+}
+
+SIM_INLINE bool needs_marks(access_form form, access_site *site, size_t offset) {
+  if (!form.is_claimed)
+    return form.is_global && !(site->shape->is_scattered && is_repeated(form, site, offset));
+  if (!form.is_global && form.kind == ACCESS_READ &&
+      claims_allow_glance(site, offset + (size_t)site->shape->end))
+    return false;
+  return !is_repeated(form, site, offset);
+}
+
+// In global memory, the lanes are those of the warp's present cohort.
+SIM_INLINE const char *see_plain(access_form form, access_site *site, warp_access made) {
+  moment when = {warp_now->present, 0};
+  if (form.is_global)
+    when.step = cohort_take_step(warp_now->present, form.kind == ACCESS_WRITE, made.extra);
+  if (!made.indices) {
+    see_one_address(form, site, made, when);
+    return NULL;
+  }
+  const size_t offset = fit(form, site, made.lanes, made.base, made.indices);
+  const bool marks = needs_marks(form, site, offset);
+  if (form.is_global && form.kind == ACCESS_WRITE && site->shadow)
+    see_changes(form, site, offset, (const char *)made.extra, marks);
+  if (marks) mark_shape(form, site, offset);
+  if (form.is_global) count_shape(form, site, when, offset);
+  if (form.kind == ACCESS_READ) return load(form, site, offset);
+  shape_scatter(site->shape, site->start + offset, (const char *)made.extra, form.bytes);
+  return NULL;
+}
+
+// One whose result is used might be a poll that sees nothing new, which polling.c must judge.
+SIM_INLINE void see_atomic(access_form form, access_site *site, warp_access made, cohort *by) {
+  require(!(site->facts.flags & UMSIM_SITE_USED) || by->steps.is_loading ||
+          by->atomic_step != by->steps.step || by->atomic_in != site->claimed_in);
+  if (steps_go_is_over(&by->steps)) cohort_make_way(by);
+  const moment when = {by, form.is_global ? cohort_take_step(by, true, 0) : 0};
+  claims_order_atomic(cohort_order(by, lowest_lane(made.lanes)),
+                      cohort_order(by, 31 - (unsigned)__builtin_clz(made.lanes)));
+  const size_t offset = fit(form, site, by->lanes, made.base, made.indices);
+  mark_shape(form, site, offset);
+  if (form.is_global) count_shape(form, site, when, offset);
+  if (form.is_global && site->shadow) mark_changed(form, site, offset, by->lanes);
+  steps_await_loads(&by->steps);
+  by->atomic_step = by->steps.step, by->atomic_in = site->claimed_in;
+}
+
+static inline void count_atomics(const access_site *site, unsigned count) {
+  if (site->facts.flags & UMSIM_SITE_USED) ledger.used_atomics += count;
+  require(ledger.used_atomics < FEWEST_POLLS_TO_PARK);
+  if (!site->last.global) return;
+  site->last.global->owed_atomics += count;
+  ledger.has_atomics = true;
+}
+
+SIM_INLINE const char *see(access_form form, access_site *site, warp_access made) {
+  made.base -= site->start;
+  require(made.base % form.bytes == 0);
+  if (!form.is_global && form.is_claimed) {
+    ledger.shared_bytes += (unsigned)__builtin_popcount(made.lanes) * form.bytes;
+    if (form.kind != ACCESS_READ) claims_end_glances(site->claimed_in);
+  }
+  if (form.kind != ACCESS_UPDATE) return see_plain(form, site, made);
+  claims_begin_atomic(made.extra);
+  FOR_EACH_COHORT(each, made.lanes) see_atomic(form, site, made, each);
+  count_atomics(site, (unsigned)__builtin_popcount(made.lanes));
+  return NULL;
+}
+
+#endif
