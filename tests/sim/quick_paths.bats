@@ -1,41 +1,46 @@
 #!/usr/bin/env bats
 # The quick paths only prove that the plain one has nothing to say, and partners change no answer.
 
+build() {
+  cc -c -Iinclude -Isrc -Isrc/sim/include tests/sim/visit_printer.c -o "$BATS_TEST_TMPDIR/printer.o"
+  "$BUILD/bin/umcc" -w "$1" "$BATS_TEST_TMPDIR/printer.o" -Xlinker --wrap=umsim.work_submit \
+    -o "$BATS_TEST_TMPDIR/program"
+  cd "$BATS_TEST_TMPDIR" || return
+}
+
 # Addresses differ from run to run, and so does what lies beyond an array.
 outcome() {
+  : >visits
   UMLAB_STATS=stats.json ./program "$1" >results 2>messages || true
   sed -E 's/0x[0-9a-f]+//g' messages
-  jq -S . stats.json
+  cat stats.json visits
   grep -q 'out of bounds' messages || cat results
 }
 
-@test "counts, times, results and diagnoses are those of the plain path, on any number of cores" {
-  "$BUILD/bin/umcc" tests/sim/quick_paths.cu -o "$BATS_TEST_TMPDIR/program"
-  cd "$BATS_TEST_TMPDIR"
-  for seed in $(seq "${SEEDS:-50}"); do
-    echo "seed $seed"
-    outcome "$seed" >quick
-    UMSIM_PLAIN_PATH=1 outcome "$seed" | diff - quick
-    UMSIM_PARTNERS=$((1 + seed % 3)) outcome "$seed" | diff - quick
-    cat quick >>all
+# Runs the program with each of those arguments in all three ways.
+compare_paths() {
+  local number
+  for number; do
+    echo "argument $number"
+    UMSIM_PLAIN_PATH=1 outcome "$number" >plain
+    UMSIM_PARTNERS=$((1 + number % 3)) outcome "$number" | diff plain - | head -20 | (! grep .)
+    outcome "$number" | diff plain - | head -20 | (! grep .)
+    cat plain >>all
+    cat blocks >>all_blocks
   done
-  for kind in 'race' 'out of bounds' 'written' '"errors": 0'; do grep -q "$kind" all; done
+  for kind in 'race' 'out of bounds' 'written' '"errors": *0' ' bytes$'; do grep -q "$kind" all; done
+  if [[ $(uname -m) != x86_64 ]] || grep -qw avx2 /proc/cpuinfo; then
+    (($(grep -cvx 0 all_blocks) > $# / 4))
+  fi
 }
 
-@test "so are those of random kernels, many of whose blocks run in lockstep" {
-  local count=${KERNELS:-40}
-  python3 tests/sim/write_kernels.py "${SEED:-1}" "$count" >"$BATS_TEST_TMPDIR/random.cu"
-  cd "$BATS_TEST_TMPDIR"
-  "$BUILD/bin/umcc" -w random.cu -o program
-  for kernel in $(seq 0 $((count - 1))); do
-    echo "kernel $kernel"
-    LOCKSTEP_FILE=others UMSIM_PLAIN_PATH=1 outcome "$kernel" >plain
-    LOCKSTEP_FILE=others UMSIM_PARTNERS=1 outcome "$kernel" | diff plain -
-    LOCKSTEP_FILE=won outcome "$kernel" | diff plain -
-    cat plain >>all
-  done
-  for kind in 'race' '"errors": 0'; do grep -q "$kind" all; done
-  if [[ $(uname -m) != x86_64 ]] || grep -qw avx2 /proc/cpuinfo; then
-    (($(grep -cvx 0 won) > count / 3))
-  fi
+@test "counts, times, results and diagnoses are those of the plain path, on any number of cores" {
+  build tests/sim/quick_paths.cu
+  compare_paths {1..50}
+}
+
+@test "so are those of random kernels" {
+  python3 tests/sim/write_kernels.py "${SEED:-1}" 60 >"$BATS_TEST_TMPDIR/random.cu"
+  build "$BATS_TEST_TMPDIR/random.cu"
+  compare_paths {0..59}
 }

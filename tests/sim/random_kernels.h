@@ -6,12 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ELEMENTS = 1 << 19, MOST_THREADS = 128, MOST_BLOCKS = 24, BINS = 16 };
+enum { ELEMENTS = 1 << 19, MOST_THREADS = 128, MOST_BLOCKS = 24, BINS = 16, HALF = 1 << 13 };
 
-#define KERNEL(name)                                                                             \
-  __global__ void name(const int *in, const float *reals, const float4 *quads,                   \
-                       const int *half_written, int *out, unsigned char *marks, float4 *corners, \
-                       double *totals, int *bins, float *sums, int n)
+#define KERNEL(name)                                                                        \
+  __global__ void name(const int *in, const float *reals, const float4 *quads,              \
+                       const int *half_written, int *out, int *spare, unsigned char *marks, \
+                       float4 *corners, double *totals, int *bins, float *sums, int n)
 KERNEL(any_kernel);
 typedef decltype(&any_kernel) kernel;
 
@@ -45,8 +45,6 @@ static inline __device__ float lengthen(float4 quad) {
   return quad.x + quad.w;
 }
 
-extern uint64_t lockstep_blocks __asm__("umsim.lockstep_blocks");
-
 template <class T>
 static T *make_array(size_t count, int kind) {
   T *made = nullptr;
@@ -75,13 +73,13 @@ static inline void print_hash(const void *array, size_t bytes) {
   free(copy);
 }
 
-static inline int run(const kernel *all, int number) {
+static inline int run(const kernel *all, int number, int oddities) {
   const dim3 shapes[] = {dim3(128), dim3(16, 4), dim3(40), dim3(64), dim3(6, 16)};
   const size_t room = MOST_THREADS * MOST_BLOCKS + 1;
-  const int *in = make_input<int>(ELEMENTS, number / 2);
+  const int *in = make_input<int>(ELEMENTS, number < oddities ? 2 : number / 2);
   const float *reals = make_input<float>(4 * ELEMENTS, 2);
   int *half_written = nullptr, *out = make_array<int>(room, number);
-  int *bins = make_array<int>(4 * BINS, number / 3);
+  int *bins = make_array<int>(4 * BINS, number / 3), *spare = make_array<int>(2 * HALF, 2);
   unsigned char *marks = make_array<unsigned char>(room, number / 5);
   float4 *corners = make_array<float4>(room, 2);
   double *totals = make_array<double>(2 * room, 2);
@@ -89,14 +87,12 @@ static inline int run(const kernel *all, int number) {
   cudaMalloc(&half_written, 4000 * sizeof(int));
   cudaMemset(half_written, 1, 2000 * sizeof(int));
   for (int launch = 0; launch < 2; launch++)
-    all[number]<<<MOST_BLOCKS - number % 13, shapes[number % 5]>>>(
-        in, reals, (const float4 *)reals, half_written, out, marks, corners, totals, bins, sums,
-        333);
+    all[number]<<<MOST_BLOCKS - number % 13, shapes[number % (number < oddities ? 2 : 5)]>>>(
+        in, reals, (const float4 *)reals, half_written, out, spare, marks, corners, totals, bins,
+        sums, 333);
   print_hash(out, room * sizeof *out), print_hash(bins, 4 * BINS * sizeof *bins);
   print_hash(marks, room), print_hash(corners, room * sizeof *corners);
   print_hash(totals, 2 * room * sizeof *totals), print_hash(sums, 2 * sizeof *sums);
-  FILE *won = getenv("LOCKSTEP_FILE") ? fopen(getenv("LOCKSTEP_FILE"), "a") : nullptr;
-  if (won) fprintf(won, "%d\n", (int)lockstep_blocks), fclose(won);
   return 0;
 }
 

@@ -1,7 +1,7 @@
 """Prints a CUDA program of random kernels. Usage: write_kernels.py SEED COUNT
 
-The program runs the kernel that its argument names. Most are right, and a few have a mistake in one
-of their later blocks, which the quick paths must notice.
+The program runs the kernel that its argument names. The first few each have one oddity in a late
+block, which the quick paths must notice, and little else that they could stumble over.
 """
 
 import random
@@ -13,7 +13,7 @@ HARNESS = Path(__file__).with_name("random_kernels.h").resolve()
 INTS, FLOATS = ("u", "v", "w"), ("x", "y")
 
 # Each is harmless until `bad` is 1, so its sites are known ones by then.
-MISTAKES = (
+ODDITIES = (
     "out[i - bad] = u;",
     "u += out[i + bad];",
     "u += out[bad ? i % 7 : i];",
@@ -25,7 +25,15 @@ MISTAKES = (
     "tile[t ^ bad] = u;",
     "u += tile[(t + bad) % THREADS]; tile[t] = v;",
     "atomicAdd(&counts[0], 1); u += counts[1 - bad];",
-    "if (THREADS % 64 == 0) { tile[t] = u; __syncwarp(); u += tile[t ^ (bad ? 32 : 1)]; __syncthreads(); }",
+    "tile[t] = u; __syncwarp(); u += tile[t ^ (bad ? 32 : 1)];",
+    "spare[i] = 1; u += spare[i - bad * THREADS];",
+    "spare[i] = n - 333; u += spare[i - bad * THREADS];",
+    "u += spare[i]; spare[bad ? i - THREADS : HALF + i] = v;",
+    "if (spare[blockIdx.x == 5 ? i : bad ? i - THREADS : HALF + i] == 7) u++; spare[i] = 1;",
+    "spare[2 * i] = u; v += spare[2 * i - bad * t];",
+    "tile[t] = u; u += tile[t ^ bad];",
+    "for (int k = 0; k < 700; k++) u += in[(t < 9 ? k * 300 : 9000 - k * 11) + i * bad * 64];",
+    "for (int k = 0; k < 600 + t; k++) if (t % 2 || k % 3) spare[i] += in[k * 40 + i * 9];",
     "u /= 1 - bad;",
     "u += row[4 * bad];",
     "u += *(const int *)(bytes + 4 * t + bad);",
@@ -110,7 +118,8 @@ class Writer:
             f"tile[t] = u; __syncthreads(); v += tile[{other}]; __syncthreads();",
             f"tile[t] += v; __syncthreads(); if (t < 20) w ^= tile[{other}]; __syncthreads();",
             "__syncthreads(); u += tally[t & 7]; __syncthreads();",
-            "if (THREADS % 32 == 0) { tile[t] = w; __syncwarp(); u += tile[t ^ 9]; __syncwarp(); tile[t ^ 3] = u; __syncthreads(); }",
+            "if (THREADS % 32 == 0) { tile[t] = w; __syncwarp(); u += tile[t ^ 9]; __syncwarp(); "
+            "tile[t ^ 3] = u; __syncthreads(); }",
             "u += __syncthreads_count(v & 1);",
             f"if (THREADS % 32 == 0) v += __shfl_{self.one_of('down', 'up', 'xor')}_sync(~0u, u, 4);",
             "if (THREADS % 32 == 0) w ^= (int)__ballot_sync(~0u, u > v);",
@@ -148,12 +157,11 @@ class Writer:
         return "\n  ".join(self.statement(depth, is_together) for _ in range(count))
 
     def kernel(self, number: int) -> str:
-        parts = [self.block(2, True), self.block(3, True)]
-        if self.chance.random() < 0.35:
-            mistake = self.one_of(*MISTAKES)
-            where = self.one_of("blockIdx.x == 5", "blockIdx.x > 3", "i == 6 * THREADS + 3")
-            parts.insert(self.chance.randrange(3), f"{{ const int bad = {where}; {mistake} }}")
-        body = "\n  ".join(parts)
+        if number < len(ODDITIES):
+            where = self.one_of("blockIdx.x == 7", "blockIdx.x >= 7", "i == 7 * THREADS + 3")
+            body = f"const int bad = {where};\n  {ODDITIES[number]}\n  x = {self.real()};"
+        else:
+            body = self.block(2, True) + "\n  " + self.block(3, True)
         return f"KERNEL(kernel_{number}) {{\n  BEGIN;\n  {body}\n  END;\n}}\n"
 
 
@@ -164,7 +172,7 @@ def main() -> None:
         print(writer.kernel(number))
     names = ", ".join(f"kernel_{number}" for number in range(count))
     print(f"static const kernel KERNELS[] = {{{names}}};\n")
-    print("int main(int, char **argv) {\n  return run(KERNELS, atoi(argv[1]));\n}")
+    print(f"int main(int, char **argv) {{\n  return run(KERNELS, atoi(argv[1]), {len(ODDITIES)});\n}}")
 
 
 if __name__ == "__main__":
