@@ -30,7 +30,7 @@ ODDITIES = (
     "spare[i] = n - 333; u += spare[i - bad * THREADS];",
     "u += spare[i]; spare[bad ? i - THREADS : HALF + i] = v;",
     "if (spare[blockIdx.x == 5 ? i : bad ? i - THREADS : HALF + i] == 7) u++; spare[i] = 1;",
-    "spare[2 * i] = u; v += spare[2 * i - bad * t];",
+    "spare[2 * i] = u; v += spare[2 * i - bad * (t % 32)];",
     "tile[t] = u; u += tile[t ^ bad];",
     "for (int k = 0; k < 700; k++) u += in[(t < 9 ? k * 300 : 9000 - k * 11) + i * bad * 64];",
     "for (int k = 0; k < 600 + t; k++) if (t % 2 || k % 3) spare[i] += in[k * 40 + i * 9];",
