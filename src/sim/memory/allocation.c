@@ -20,9 +20,6 @@
 
 enum { ALIGNMENT = 256, LARGE_BYTES = 64 << 10, MOST_FREED = 4096, MOST_FREED_BYTES = 256 << 20 };
 
-// Huge pages spare the host a fault for every 4 KiB, but waste memory that is barely touched.
-enum { HUGE_BYTES = 4 << 20, MOST_IN_HUGE_PAGES = 512 << 20 };
-
 static ARRAY_OF(allocation *) by_address;
 static ARRAY_OF(allocation *) freed_in_order;
 static size_t live_bytes, freed_bytes;
@@ -88,8 +85,6 @@ static bool provide_memory(allocation *wanted) {
   size_t margin = large ? LARGE_BYTES : ALIGNMENT + MIN(wanted->bytes, 1024);
   size_t total = wanted->bytes + 2 * margin + ALIGNMENT;
   void *memory = large ? sim_try_map(total) : calloc(total, 1);
-  if (memory && total >= HUGE_BYTES && live_bytes + total <= MOST_IN_HUGE_PAGES)
-    madvise(memory, total, MADV_HUGEPAGE);
   if (!memory) return false;
   wanted->backing = memory;
   wanted->low = (uintptr_t)memory;
