@@ -84,9 +84,10 @@ START_TEST(a_run_of_steps_makes_the_visits_that_its_steps_would) {
   g_autoptr(GRand) random = g_rand_new_with_seed((guint32)_i);
   touches *table = touches_open(&managed, ACCESS_READ);
   for (int run = 0; run < 60; run++) {
-    const uint64_t first = 1 + g_rand_int(random) % 3000, last = first + g_rand_int(random) % 50;
-    for (uint64_t step = first; step <= last; step++) read_at(0, step);
-    touches_visit(&managed, table, PAGING_PAGE_BYTES, (page_visit){first, last, .times = 1});
+    const uint64_t first = 1 + g_rand_int(random) % 5000, times = 1 + g_rand_int(random) % 12;
+    const uint64_t pace = 1 + g_rand_int(random) % CLOSE_STEPS, last = first + (times - 1) * pace;
+    for (uint64_t step = first; step <= last; step += pace) read_at(0, step);
+    touches_visit(&managed, table, PAGING_PAGE_BYTES, (page_visit){first, last, .times = times});
     touches_mark(table, PAGING_PAGE_BYTES, 4);
   }
   const kernel_turn turn = take();

@@ -70,7 +70,7 @@ void global_note_visit(const global_visit *visit) {
   touches_visit(
       of, &of->touches[visit->kind], visit->offset,
       (page_visit){
-          visit->step, visit->last_step, 1, visit->block, visits_noted++,
+          visit->step, visit->last_step, visit->times, visit->block, visits_noted++,
           .origin = of->model && !is_partner ? line_of(visit->site, gpu_now.kernel) : NULL});
 }
 
@@ -80,7 +80,7 @@ static void count(allocation *of, access_site *site, size_t offset, memory_acces
   for (size_t at = offset, end = offset + access.bytes; at < end; at = next_word_start(at)) {
     if (!touches_cover(&table->pages[at / PAGING_PAGE_BYTES], step))
       global_note_visit(
-          &(global_visit){of, access.kind, site, at, step, step, gpu_now.block->number});
+          &(global_visit){of, access.kind, site, at, step, step, 1, gpu_now.block->number});
     touches_mark(table, at, MIN(end, next_word_start(at)) - at);
   }
   steps_take(&gpu_now.steps, &site->burst, access_stores(access.kind));

@@ -32,14 +32,13 @@ typedef struct operand {
 operand *global_operand(allocation *of);
 operand *global_operand_at(size_t number);  // NULL beyond the last
 
-// An access in a step that none of its page's visits is known to have, and perhaps in each of the
-// steps that follow.
+// Accesses at an even pace, in steps that their page's visits are not known to have.
 typedef struct {
   allocation *of;
   access_kind kind;
   access_site *site;
   size_t offset;
-  uint64_t step, last_step, block;
+  uint64_t step, last_step, times, block;
 } global_visit;
 
 void global_note_visit(const global_visit *visit);

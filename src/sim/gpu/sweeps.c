@@ -83,7 +83,8 @@ static void lengthen_visits(const sweep *of) {
     const page_touches *page = &of->pages[offset_at(of, turn) / PAGING_PAGE_BYTES];
     if (!touches_cover(page, first) || !touches_cover(page, last))
       global_note_visit(&(global_visit){of->site->last.global->of, ACCESS_READ, of->site,
-                                        offset_at(of, turn), first, last, gpu_now.block->number});
+                                        offset_at(of, turn), first, last, last - first + 1,
+                                        gpu_now.block->number});
   }
 }
 

@@ -14,7 +14,7 @@
 #include "sim/base/mode.h"
 #include "sim/order/thread.h"
 
-enum { CLOSE_STEPS = 16, PAGE_WORDS = PAGING_PAGE_BYTES / WORD_BYTES };
+enum { PAGE_WORDS = PAGING_PAGE_BYTES / WORD_BYTES };
 
 static void (*see_first)(const allocation *of, size_t offset, bool stores);
 
@@ -86,14 +86,17 @@ static size_t add_visit(page_touches *page, page_visit made) {
 
 // As add_visit would, step by step. Nothing lies beyond the last visit for it to join.
 static size_t add_steps(page_touches *page, page_visit made) {
-  for (const uint64_t last = made.last_step;;) {
+  const uint64_t last = made.last_step,
+                 pace = made.times > 1 ? (last - made.first_step) / (made.times - 1) : 1;
+  for (made.times = 1;;) {
     made.last_step = made.first_step;
     const size_t index = add_visit(page, made);
     page_visit *holder = &page->visits.items[index];
     if (holder->last_step >= last) return index;
-    made.first_step = holder->last_step + 1;
+    const uint64_t left = (last - holder->last_step + pace - 1) / pace;
+    made.first_step = last - (left - 1) * pace;
     if (index + 1 < page->visits.count) continue;
-    holder->times += last - holder->last_step;
+    holder->times += left;
     holder->last_step = last;
     return index;
   }
@@ -112,7 +115,8 @@ bool touches_recall(page_touches *page, uint64_t step) {
 
 void touches_visit(const allocation *of, touches *table, size_t offset, page_visit made) {
   page_touches *page = &table->pages[offset / PAGING_PAGE_BYTES];
-  assert(made.first_step > 0 && made.last_step >= made.first_step && made.times == 1);
+  assert(made.first_step > 0 && made.times > 0 &&
+         made.last_step - made.first_step <= (made.times - 1) * CLOSE_STEPS);
   if (page->bytes == 0) *ARRAY_APPEND(table->touched_pages) = offset / PAGING_PAGE_BYTES;
   if (!of->model && !journal_sees_all(this_journal())) {
     page->known_steps = UINT64_MAX;

@@ -6,7 +6,7 @@
 #include "sim/memory/allocation.h"
 #include "sim/model/request.h"
 
-enum { MOST_VISITS_A_PAGE = 32 };
+enum { MOST_VISITS_A_PAGE = 32, CLOSE_STEPS = 16 };
 
 typedef struct {
   uint64_t known_from, known_steps;  // an access in these steps is part of a visit already
@@ -33,9 +33,9 @@ static inline bool touches_cover(const page_touches *page, uint64_t step) {
 // Looks through all the page's visits. If one has the step, the page then covers it.
 bool touches_recall(page_touches *page, uint64_t step);
 
-// Call if the page of `offset` does not cover the step. `made` has that step as its first, and
-// stands for an access in each step up to its last. It is only kept for memory that the pager has,
-// or for a journal that sees all.
+// Call if the page of `offset` does not cover a step of `made`, which stands for `times` accesses
+// at an even pace of at most CLOSE_STEPS. It is only kept for memory that the pager has, or for a
+// journal that sees all.
 void touches_visit(const allocation *of, touches *table, size_t offset, page_visit made);
 
 // Tells `see` of the first access of each kind to each page that the pager has, in each turn.

@@ -40,31 +40,38 @@ static uint32_t *recent_at(const page_touches *page, uint64_t step) {
   return &recent[((key_with(0, (uintptr_t)page) >> 32) + step) % (1 << RECENT_BITS)];
 }
 
+// Step 0, which no access has, stands for the page's latest.
 static owed_visit *owed_at(const page_touches *page, uint64_t step) {
   const uint32_t index = *recent_at(page, step);
-  owed_visit *found = index < visits.count ? &visits.items[index] : NULL;
-  return found && found->page == page && found->made.step <= step && step <= found->made.last_step
-             ? found
-             : NULL;
+  return index < visits.count && visits.items[index].page == page ? &visits.items[index] : NULL;
 }
 
-// Mostly an earlier warp has asked for the same, or this thread for the step before.
+static bool keeps_pace(const global_visit *run, uint64_t step) {
+  const uint64_t gap = step - run->last_step;
+  return gap > 0 && gap <= CLOSE_STEPS && gap * (run->times - 1) == run->last_step - run->step;
+}
+
+// Mostly an earlier warp has asked for the same, or this thread for its loop's last turn.
 void ledger_visit(access_site *site, access_kind kind, size_t offset, uint64_t step,
                   uint64_t order) {
   page_touches *page = &site->pages[offset / PAGING_PAGE_BYTES];
   const owed_visit *same = owed_at(page, step);
-  if ((same && same->order <= order) || touches_recall(page, step)) return;
-  owed_visit *before = owed_at(page, step - 1);
-  if (before && before->order == order) {
-    before->made.last_step = MAX(before->made.last_step, step);
-    *recent_at(page, step) = before->number;
+  if (same && same->order <= order && same->made.step <= step && step <= same->made.last_step)
     return;
-  }
+  if (touches_recall(page, step)) return;
   ENTER_SIMULATOR;
-  if (visits.count == MOST_VISITS) lockstep_give_up_for_long();
-  const uint32_t number = *recent_at(page, step) = (uint32_t)visits.count;
-  *ARRAY_APPEND(visits) =
-      (owed_visit){order, number, page, {site->last.global->of, kind, site, offset, step, step, 0}};
+  owed_visit *latest = owed_at(page, 0);
+  if (latest && latest->order == order && keeps_pace(&latest->made, step)) {
+    latest->made.last_step = step;
+    latest->made.times++;
+  } else {
+    if (visits.count == MOST_VISITS) lockstep_give_up_for_long();
+    const uint32_t number = (uint32_t)visits.count;
+    latest = ARRAY_APPEND(visits);
+    *latest = (owed_visit){
+        order, number, page, {site->last.global->of, kind, site, offset, step, step, 1, 0}};
+  }
+  *recent_at(page, step) = *recent_at(page, 0) = latest->number;
 }
 
 static int compare_visits(const void *a, const void *b) {

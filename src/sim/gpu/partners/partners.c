@@ -31,7 +31,12 @@ enum { MOST_PARTNERS = 15, FIRST_LOOK = 4, MOST_STORED_BYTES = 64 << 20 };
 // What a stretch must outweigh, several times over: a copy of the process, and of what is stored.
 static const double LEAST_SECONDS = 0.01, SECONDS_A_KIB_HELD = 2e-7, SECONDS_A_BYTE_STORED = 8e-9;
 
-static const double SHORTEST_LOOK = 0.0005;
+// Of that cost. A few slow blocks must not be taken for the pace of a great many.
+static const double SHORTEST_LOOK = 1.0 / 32;
+
+typedef struct {
+  double seconds, seconds_a_block;
+} look;
 
 typedef struct {
   uint64_t first, end;
@@ -93,7 +98,7 @@ static bool start(partner made, kernel *k, work_state (*run_next)(kernel *k)) {
 // Starting ----------------------------------------------------------------------------------------
 
 // The blocks in each of that many stretches, or 0 if they would not pay.
-static uint64_t stretch_blocks(const kernel *k, uint64_t stretches, double seconds_a_block) {
+static uint64_t stretch_blocks(const kernel *k, uint64_t stretches, look last) {
   const uint64_t next = k->started_blocks, sampled = sample_next_block(next);
   const double stored = (double)findings_stored_bytes() / (double)next;
   uint64_t blocks =
@@ -103,17 +108,19 @@ static uint64_t stretch_blocks(const kernel *k, uint64_t stretches, double secon
   getrusage(RUSAGE_SELF, &held);
   const double cost = LEAST_SECONDS + (double)held.ru_maxrss * SECONDS_A_KIB_HELD +
                       (double)blocks * stored * SECONDS_A_BYTE_STORED;
-  return forced_partners() || (double)blocks * seconds_a_block > cost ? blocks : 0;
+  const bool pays =
+      (double)blocks * last.seconds_a_block > cost && last.seconds > cost * SHORTEST_LOOK;
+  return forced_partners() || pays ? blocks : 0;
 }
 
 // Every wave is taken to be as long as this one has been so far.
-static void start_all(kernel *k, double seconds_a_block, work_state (*run_next)(kernel *k)) {
+static void start_all(kernel *k, look last, work_state (*run_next)(kernel *k)) {
   if (k->parked.count > 0 || k->has_signalled || k->launch.kernel == lost_on ||
       k->launch.kernel->uses & (UMSIM_USES_PRINTF | UMSIM_USES_HEAP) || !findings_are_possible())
     return;
   const uint64_t count =
       MIN(forced_partners() ? forced_partners() : um_core_count() - 1, MOST_PARTNERS);
-  const uint64_t blocks = count ? stretch_blocks(k, count + 1, seconds_a_block) : 0;
+  const uint64_t blocks = count ? stretch_blocks(k, count + 1, last) : 0;
   if (blocks == 0 || debugger_attached()) return;
   const uint64_t wave_steps = k->latest_step - k->wave_step + 1, next = k->started_blocks;
   for (uint64_t first = next + blocks; first <= next + count * blocks; first += blocks) {
@@ -126,7 +133,6 @@ static void start_all(kernel *k, double seconds_a_block, work_state (*run_next)(
 }
 
 // Block 0 is sampled, and slow. After that, it looks again whenever a quarter more have been run.
-// A few slow blocks must not be taken for the pace of a great many.
 static void consider(kernel *k, work_state (*run_next)(kernel *k)) {
   const uint64_t next = k->started_blocks;
   if (next == 0 || k->blocks < 2 * FIRST_LOOK) return;
@@ -135,9 +141,8 @@ static void consider(kernel *k, work_state (*run_next)(kernel *k)) {
   const double seconds_a_block = seconds / (double)(next - last_look.block);
   last_look.block = next, last_look.seconds = now;
   if (next > 1 &&
-      (forced_partners() ||
-       (seconds > SHORTEST_LOOK && seconds_a_block * (double)(k->blocks - next) > LEAST_SECONDS)))
-    start_all(k, seconds_a_block, run_next);
+      (forced_partners() || seconds_a_block * (double)(k->blocks - next) > LEAST_SECONDS))
+    start_all(k, (look){seconds, seconds_a_block}, run_next);
 }
 
 // Ending ------------------------------------------------------------------------------------------
