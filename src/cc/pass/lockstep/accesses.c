@@ -33,7 +33,7 @@ static value take_terms(const twin *to, value address, terms *found) {
   if (!LLVMIsAGetElementPtrInst(address)) return NULL;
   value base = take_terms(to, LLVMGetOperand(address, 0), found);
   const unsigned count = (unsigned)LLVMGetNumOperands(address) - 1;
-  g_autofree value *indices = g_new(value, count);
+  value *indices = g_newa(value, count);
   type within = LLVMGetGEPSourceElementType(address);
   for (unsigned i = 0; base && i < count; i++) {
     value index = LLVMGetOperand(address, i + 1);
@@ -192,7 +192,7 @@ static value for_lane(const twin *to, const lane_loop *in, value kernels, value 
   if (!LLVMIsAInstruction(kernels) || g_hash_table_contains(to->made, kernels))
     return lane_loop_take(to, in, kernels);
   const unsigned count = (unsigned)LLVMGetNumOperands(kernels);
-  g_autofree value *operands = g_new(value, count);
+  value *operands = g_newa(value, count);
   for (unsigned i = 0; i < count; i++)
     operands[i] = for_lane(to, in, LLVMGetOperand(kernels, i), begin, old);
   value copy = copy_without_line(kernels);

@@ -145,7 +145,7 @@ static bool is_put_with(const flow_block *block, const flow_block *parent, bool 
 
 #define FOR_EACH_PUT_WITH(each, parent, is_after_loop)                 \
   for (guint i = (parent)->order + 1; i < to->graph->blocks->len; i++) \
-    for (const flow_block *each = to->graph->blocks->pdata[i];         \
+    for (const flow_block *(each) = to->graph->blocks->pdata[i];       \
          (each) && is_put_with(each, parent, is_after_loop); (each) = NULL)
 
 // Saying that a phi has no value yet spares the loops around it from carrying its last one.

@@ -132,7 +132,7 @@ static value widen_intrinsic(const twin *to, value call) {
                     "fma|sqrt|fabs|minnum|maxnum|floor|ceil|trunc|rint|nearbyint|copysign|"
                     "abs|[su]min|[su]max|ctpop|bswap|fsh[lr]|fpto[su]i\\.sat"))
     return lane_by_lane(to, call);
-  value arguments[3];
+  value arguments[3] = {0};
   const unsigned count = LLVMGetNumArgOperands(call);
   for (unsigned i = 0; i < count; i++) {
     value given = LLVMGetOperand(call, i);
@@ -167,7 +167,7 @@ static value widen_division(const twin *to, value division, LLVMOpcode opcode) {
 
 static value widen_offset(const twin *to, value offset) {
   const unsigned count = (unsigned)LLVMGetNumOperands(offset);
-  g_autofree value *operands = g_new(value, count);
+  value *operands = g_newa(value, count);
   for (unsigned i = 0; i < count; i++) operands[i] = twin_of(to, LLVMGetOperand(offset, i));
   return LLVMBuildGEP2(ir.builder, LLVMGetGEPSourceElementType(offset), operands[0], operands + 1,
                        count - 1, "");
@@ -179,7 +179,7 @@ static value widen_member(const twin *to, value instruction, bool inserts) {
   if (!LLVMIsAConstantInt(place)) return lane_by_lane(to, instruction);
   const unsigned items = LLVMGetVectorSize(LLVMTypeOf(vector)), count = LANES * items;
   const unsigned member = (unsigned)LLVMConstIntGetZExtValue(place) % items;
-  g_autofree value *order = g_new(value, count);
+  value *order = g_newa(value, count);
   value all = twin_wide(to, vector);
   if (!inserts) {
     for (unsigned lane = 0; lane < LANES; lane++) order[lane] = ir_i32(lane * items + member);

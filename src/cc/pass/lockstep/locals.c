@@ -158,12 +158,10 @@ static value move_items(const twin *to, value instruction, value room, uint64_t 
 static void fill(const twin *to, value call, value room, uint64_t item_bytes) {
   type item = LLVMIntTypeInContext(ir.context, 8 * (unsigned)item_bytes);
   value from = LLVMGetOperand(call, 1);
+  value bytes[] = {from, from, from, from, from, from, from, from};
   for (uint64_t at = 0; at < ir_number_in(call, 2); at += item_bytes) {
     value given = LLVMIsAConstantInt(from)
-                      ? LLVMConstInt(item,
-                                     LLVMConstIntGetZExtValue(from) *
-                                         (UINT64_MAX / UINT8_MAX >> (64 - 8 * item_bytes)),
-                                     false)
+                      ? LLVMConstBitCast(LLVMConstVector(bytes, (unsigned)item_bytes), item)
                       : LLVMBuildLoad2(ir.builder, item, ir_offset(from, ir_i64(at)), "");
     move_item(to, ir_offset(room, ir_i64(at * LANES)), LLVMGetOperand(call, 0), item,
               in_all_lanes(given));

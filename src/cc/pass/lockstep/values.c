@@ -36,7 +36,7 @@ bool can_be_vector(type of) {
 type wide_type(type of) {
   if (is_struct(of)) {
     const unsigned count = LLVMCountStructElementTypes(of);
-    g_autofree type *members = g_new(type, count);
+    type *members = g_newa(type, count);
     for (unsigned i = 0; i < count; i++) members[i] = wide_type(LLVMStructGetTypeAtIndex(of, i));
     return LLVMStructTypeInContext(ir.context, members, count, false);
   }
@@ -193,7 +193,7 @@ value lane_by_lane(const twin *to, value instruction) {
   const unsigned count = (unsigned)LLVMGetNumOperands(instruction);
   type of = LLVMTypeOf(instruction), kept = of == ir.i1 ? ir.i8 : of;
   value results = of == ir.none ? NULL : twin_room(to, wide_type(kept));
-  g_autofree value *operands = g_new(value, count);
+  value *operands = g_newa(value, count);
   const lane_loop each = lane_loop_begin(to);
   for (unsigned i = 0; i < count; i++)
     operands[i] = lane_loop_take(to, &each, LLVMGetOperand(instruction, i));

@@ -67,7 +67,7 @@ SIM_INLINE size_t shape_place(const warp_shape *shape, size_t lane) {
 }
 
 #define FOR_EACH_GROUP(each, shape) \
-  for (const lane_group *each = (shape)->groups; (each) < (shape)->groups_end; (each)++)
+  for (const lane_group *(each) = (shape)->groups; (each) < (shape)->groups_end; (each)++)
 
 // Both take the first lane's address, and an array of the lanes' values.
 SIM_INLINE void shape_gather(const warp_shape *shape, uintptr_t address, char *to, size_t bytes) {
