@@ -8,10 +8,16 @@
 
 enum { ELEMENTS = 1 << 19, MOST_THREADS = 128, MOST_BLOCKS = 24, BINS = 16, HALF = 1 << 13 };
 
+struct mixed {
+  int small[2];
+  double large[2];
+};
+
 #define KERNEL(name)                                                                        \
   __global__ void name(const int *in, const float *reals, const float4 *quads,              \
                        const int *half_written, int *out, int *spare, unsigned char *marks, \
-                       float4 *corners, double *totals, int *bins, float *sums, int n)
+                       float4 *corners, double *totals, int *bins, float *sums,             \
+                       struct mixed given, int n)
 KERNEL(any_kernel);
 typedef decltype(&any_kernel) kernel;
 
@@ -33,11 +39,6 @@ typedef decltype(&any_kernel) kernel;
 #define END                                                                     \
   out[i] += u + v + w + row[t & 3] + own.small[t & 1] + (int)own.large[n & 1] + \
             __float_as_int(isfinite(x + y) ? x + y : 0)
-
-struct mixed {
-  int small[2];
-  double large[2];
-};
 
 __constant__ int weights[5] = {3, 1, 4, 1, 5};
 
@@ -89,7 +90,7 @@ static inline int run(const kernel *all, int number, int oddities) {
   for (int launch = 0; launch < 2; launch++)
     all[number]<<<MOST_BLOCKS - number % 13, shapes[number % (number < oddities ? 2 : 5)]>>>(
         in, reals, (const float4 *)reals, half_written, out, spare, marks, corners, totals, bins,
-        sums, 333);
+        sums, {{5, 6}, {7, 8}}, 333);
   print_hash(out, room * sizeof *out), print_hash(bins, 4 * BINS * sizeof *bins);
   print_hash(marks, room), print_hash(corners, room * sizeof *corners);
   print_hash(totals, 2 * room * sizeof *totals), print_hash(sums, 2 * sizeof *sums);

@@ -34,6 +34,7 @@ ODDITIES = (
     "tile[t] = u; u += tile[t ^ bad];",
     "for (int k = 0; k < 700; k++) u += in[(t < 9 ? k * 300 : 9000 - k * 11) + i * bad * 64];",
     "for (int k = 0; k < 600 + t; k++) if (t % 2 || k % 3) spare[i] += in[k * 40 + i * 9];",
+    "u += given.small[((size_t)bad << 50) + t % 2];",
     "u /= 1 - bad;",
     "u += row[4 * bad];",
     "u += *(const int *)(bytes + 4 * t + bad);",
@@ -73,7 +74,7 @@ class Writer:
             lambda: f"{self.one_of('min', 'max')}({a}, {b})",
             lambda: f"{self.one_of('in', 'bytes', 'shorts', '(int)longs')}[{self.index()}]",
             lambda: f"in[{self.index()}]",
-            lambda: self.one_of("out[i]", "weights[t % 5]", "row[u & 3]", "row[2]", f"(int){FLOATS[0]}"),
+            lambda: self.one_of("out[i]", "weights[t % 5]", "row[u & 3]", "row[2]", "given.small[u & 1]", f"(int){FLOATS[0]}"),
         )
 
     def real(self) -> str:

@@ -239,7 +239,8 @@ void add_twin(gpu_side *gpu, gpu_kernel *kernel) {
   g_autoptr(GHashTable) varying = lanes_unequal_values(graph);
   g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
-  twin to = {NULL, graph, varying, made, .variables = variables};
+  twin to = {
+      NULL, graph, varying, made, .variables = variables, .closure_bytes = kernel->closure_bytes};
   if (!can_have_twin(&to)) return;
   g_autofree char *name = g_strconcat("umsim.warp.", ir_name(kernel->function), NULL);
   to.function =

@@ -235,6 +235,17 @@ static value widen_arithmetic(const twin *to, value each) {
   return lane_by_lane(to, each);
 }
 
+// No hook sees a load from a struct that came as an argument. If a wild index is to crash, it must
+// do so in a thread that can be named.
+static void keep_within_closure(const twin *to, value address) {
+  const bool varies = twin_varies(to, address);
+  value start = ir_to_bits(LLVMGetParam(to->function, 0)), bytes = ir_i64(to->closure_bytes);
+  if (varies) start = in_all_lanes(start), bytes = in_all_lanes(bytes);
+  value at = LLVMBuildPtrToInt(ir.builder, twin_of(to, address), LLVMTypeOf(start), "");
+  give_up_unless(to, LLVMBuildICmp(ir.builder, LLVMIntULT, LLVMBuildSub(ir.builder, at, start, ""),
+                                   bytes, ""));
+}
+
 value widen(twin *to, value instruction) {
   if (is_left_out(instruction)) return NULL;
   if (LLVMIsAAllocaInst(instruction)) return widen_local(to, instruction);
@@ -246,6 +257,8 @@ value widen(twin *to, value instruction) {
     return load_wide(LLVMTypeOf(instruction),
                      ir_offset(LLVMGetParam(to->function, 1),
                                ir_i64(LANES * (uint64_t)coordinate_read_by(instruction))));
+  if (LLVMIsALoadInst(instruction) && LLVMIsAArgument(ir_base(LLVMGetOperand(instruction, 0))))
+    keep_within_closure(to, LLVMGetOperand(instruction, 0));
   if (twin_varies(to, instruction)) return widen_arithmetic(to, instruction);
   value copy = copy_without_line(instruction);
   for (unsigned i = 0; (int)i < LLVMGetNumOperands(copy); i++)

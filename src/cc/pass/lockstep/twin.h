@@ -14,6 +14,7 @@ typedef struct {
   GHashTable *made;       // for each of its values, ours: a vector if it varies
   GHashTable *variables;  // for each of its blocks, phis and local arrays
   value lanes;            // that are active where the builder is, as 32 bits
+  uint64_t closure_bytes;
   unsigned global_loads;  // so far
 } twin;
 

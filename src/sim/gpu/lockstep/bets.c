@@ -3,8 +3,8 @@
 // Even a bet that is won can be the slower way, if the lanes are seldom together or their addresses
 // lie far apart. So now and then a trial times two blocks, one each way:
 //
-//   lockstep is quicker once             it stays until the kernel has run eight times as many
-//   blocks threads are quicker three times      they stay until it has run four times as many
+//   lockstep is quicker once           it stays, until eight times as many blocks have run
+//   threads are quicker three times    they stay, until four times as many have
 #include "sim/gpu/lockstep/bets.h"
 
 #include "sim/base/key_set.h"

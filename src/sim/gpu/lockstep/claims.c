@@ -16,7 +16,7 @@
 #include "sim/base/mode.h"
 #include "sim/gpu/global.h"
 
-enum { MOST_CLAIMS = 1 << 17 };  // 45 MiB, for 8 MiB of arrays
+enum { MOST_CLAIMS = 1 << 17 };  // 53 MiB, for 8 MiB of arrays
 
 claim_table claims;
 

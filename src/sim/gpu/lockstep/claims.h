@@ -50,9 +50,10 @@ typedef struct {
   claim *items;
   size_t count, capacity;
   uint64_t spell;  // a warp's run from one barrier or exchange to the next; they count up from 1
-  uint64_t warps_first, stretch,
-      blocks_first;  // spells: of the warp, since the barrier, and of the block
-  struct {           // of the whole warp, that is being seen
+  uint64_t warps_first;  // the running warp's first spell since the barrier
+  uint64_t stretch;      // any warp's first since then, which stands for the whole stretch
+  uint64_t blocks_first;
+  struct {  // of the whole warp, that is being seen
     uintptr_t family;
     uint64_t number;
     uint64_t first_order, last_order;  // of its first and its last lane

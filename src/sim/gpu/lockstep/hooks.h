@@ -10,13 +10,11 @@
 // hooks.c: gives the site its warp_hook, for which a lane's address is
 // `base + scale * indices[lane]`.
 //
-//   a load      has a bit of its own among its kernel's, and gets where its values are. If its
-//   scale
-//               is 0, it has no indices, and the caller loads the one value itself.
+//   a load      has a bit of its own among its kernel's, and gets where its values are. With a
+//               scale of 0 it has no indices, and the caller loads the one value itself.
 //   a store     is made by the hook.
-//   an atomic   is made by the caller, lane by lane. Those of one family give the same result in
-//   any
-//               order; 0 is none.
+//   an atomic   is made by the caller, lane by lane. Those of one family give the same result
+//               in any order; 0 is none.
 void umsim_choose_warp_hook(access_site *site, access_kind kind, size_t bytes, int64_t scale);
 
 // lockstep.c. They stand for umsim_barrier, umsim_exchange and umsim_count.

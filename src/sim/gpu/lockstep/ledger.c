@@ -1,5 +1,5 @@
-// Bits are set at once, and noted. But a page's visits depend on the order in which
-// they are noted, so those wait for the block's end, and are then put in the order of its threads.
+// Bits are set at once, and cleared again if need be. But a page's visits depend on the order in
+// which they are noted, so those wait for the block's end, and are put in the order of its threads.
 #include "sim/gpu/lockstep/ledger.h"
 
 #include <assert.h>
@@ -8,7 +8,7 @@
 #include "sim/base/mode.h"
 #include "sim/gpu/lockstep/warp.h"
 
-enum { MOST_SETS = 1 << 20, MOST_VISITS = 1 << 19, RECENT_BITS = 14 };  // 32 MiB each
+enum { MOST_SETS = 1 << 20, MOST_VISITS = 1 << 19, RECENT_BITS = 14 };  // 76 MiB
 
 typedef struct {
   uint64_t order;

@@ -4,9 +4,8 @@
 // That is a bet that the block is one of which the checks have nothing to say, and whose outcome
 // does not depend on the order of its threads:
 //
-//   warp 0 -> barrier -> warp 1 -> barrier -> warp 0 -> end -> warp 1 -> end    the ledger is kept
-//   warp 0 -> barrier -> warp 1 -> anything that it cannot prove                the ledger is
-//   undone
+//   warp 0 -> barrier -> warp 1 -> barrier -> warp 0 -> end -> warp 1 -> end     it is kept
+//   warp 0 -> barrier -> warp 1 -> anything that cannot be proved                it is undone
 //
 // A block that is undone runs again thread by thread, so no mistake is ever reported from here. The
 // first block of a launch always runs that way, and shows each site the memory that it uses.
