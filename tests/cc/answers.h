@@ -23,7 +23,7 @@ struct sheet {
   u64 answers[MOST_CASES][TRIPLES];
 };
 
-// A NaN's other bits are the processor's own affair.
+// A NaN's other bits are for nans.cu.
 struct writer {
   sheet *to;
   unsigned triple, row;

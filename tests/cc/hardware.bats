@@ -1,28 +1,33 @@
 #!/usr/bin/env bats
-# GPU code computes what a GPU computes. Each NAME.txt is what an H100 printed for NAME.cu.
+# GPU code computes what a GPU computes. Each NAME.txt is what an H100 or an H200 printed for NAME.cu.
 load common
 
-as_on_h100() {
+as_on_gpu() {
   umcc "${@:2}" "$BATS_TEST_DIRNAME/$1.cu"
   ./a.out | diff - "$BATS_TEST_DIRNAME/$1.txt"
 }
 
 @test "conversions and shifts, optimised or not" {
-  as_on_h100 conversions
-  as_on_h100 conversions -G
+  as_on_gpu conversions
+  as_on_gpu conversions -G
+}
+
+@test "a float's NaN, computed or only moved" {
+  as_on_gpu nans
+  as_on_gpu nans -G
 }
 
 @test "intrinsics and fused products" {
-  as_on_h100 intrinsics
+  as_on_gpu intrinsics
 }
 
 @test "PTX's arithmetic" {
-  as_on_h100 ptx
+  as_on_gpu ptx
 }
 
 @test "active lanes, and PTX that involves memory or other lanes" {
-  as_on_h100 warps
-  as_on_h100 warps -G
+  as_on_gpu warps
+  as_on_gpu warps -G
 }
 
 @test "any other instruction is refused by name, at its line" {

@@ -36,9 +36,9 @@ typedef decltype(&any_kernel) kernel;
   tile[t] = v;                                                                     \
   if (t < 8) tally[t] = 0;                                                         \
   __syncthreads()
-#define END                                                                     \
-  out[i] += u + v + w + row[t & 3] + own.small[t & 1] + (int)own.large[n & 1] + \
-            __float_as_int(isfinite(x + y) ? x + y : 0)
+#define END \
+  out[i] += \
+      u + v + w + row[t & 3] + own.small[t & 1] + (int)own.large[n & 1] + __float_as_int(x + y)
 
 __constant__ int weights[5] = {3, 1, 4, 1, 5};
 

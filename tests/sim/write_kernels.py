@@ -36,6 +36,8 @@ ODDITIES = (
     "for (int k = 0; k < 600 + t; k++) if (t % 2 || k % 3) spare[i] += in[k * 40 + i * 9];",
     "u += given.small[((size_t)bad << 50) + t % 2];",
     "u /= 1 - bad;",
+    "y = sqrtf(-bad * x) * (bad ? NAN : 1) - x;",
+    "double p = sqrt(-bad * (x + 1.0)), q = -p; totals[2 * i] = q * x + p; totals[2 * i + 1] = p * q;",
     "u += row[4 * bad];",
     "u += *(const int *)(bytes + 4 * t + bad);",
     "if (t < 5 || !bad) __syncthreads();",

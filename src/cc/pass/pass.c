@@ -105,6 +105,7 @@ static void compile_gpu_side(gpu_side *gpu) {
   give_gpu_meaning(gpu);
   if (gpu->has_failed) return;
   FOR_EACH_DEFINITION(function, gpu->module) count_instructions(gpu, function);
+  FOR_EACH_DEFINITION(function, gpu->module) define_nans(function);
   mark_call_paths(gpu);
   FOR_EACH_ITEM(gpu_kernel, kernel, gpu->kernels) {
     kernel->can_run_in_rounds = gpu->settings->optimises_gpu && can_run_in_rounds(kernel->function);

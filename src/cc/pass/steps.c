@@ -89,3 +89,13 @@ bool is_shared(value address) {
   return LLVMIsAGlobalVariable(base) && (g_strcmp0(LLVMGetSection(base), SHARED_SECTION) == 0 ||
                                          g_str_equal(ir_name(base), "umsim_dynamic_shared"));
 }
+
+bool calls_maths(value any) {
+  const char *name = ir_callee_name(any);
+  if (!ir_callee(any) || !LLVMIsDeclaration(ir_callee(any)) || LLVMTypeOf(any) == ir.none ||
+      g_str_has_prefix(name, "umsim_") || g_str_has_suffix(name, ".gpu") || ir_is_pointer(any))
+    return false;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(any); i++)
+    if (ir_is_pointer(LLVMGetOperand(any, i))) return false;
+  return true;
+}

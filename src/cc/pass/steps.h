@@ -73,6 +73,8 @@ bool ptx_computes_reals(value call);     // likewise
 void mark_call_paths(gpu_side *gpu);
 void add_entry(gpu_side *gpu, gpu_kernel *kernel);
 void count_instructions(gpu_side *gpu, value function);
+void define_nans(value function);                           // nans.c
+bool shows_computed_double(value user, unsigned position);  // likewise: the bits of that operand
 void mark_avoided_barriers(value function);
 void check_indices(value function);
 uint64_t uses_of_result(value access);  // result_uses.c: flags for the site of a load or an atomic
@@ -136,6 +138,9 @@ void build_requirement(value holds, umsim_requirement kind, const char *name, va
 // Marks an instruction of our own, which a GPU would not need, and returns it.
 value for_free(value instruction);
 bool is_free(value instruction);
+
+// Whether it calls a function of LLVM's or of the C library that takes and gives only numbers.
+bool calls_maths(value any);
 
 // Whether an address is a thread's own, or that of a built-in variable such as threadIdx.
 bool is_private(value address);

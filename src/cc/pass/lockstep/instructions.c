@@ -37,13 +37,7 @@ static bool reads_thread_index(value any) {
 
 static bool only_computes(value call) {
   if (ir_calls(call, "umsim_ptx")) return ptx_computes_reals(call);  // integers may leave a carry
-  const char *name = ir_callee_name(call);
-  if (!ir_callee(call) || !LLVMIsDeclaration(ir_callee(call)) || LLVMTypeOf(call) == ir.none ||
-      g_str_has_prefix(name, "umsim_") || g_str_has_suffix(name, ".gpu") || ir_is_pointer(call))
-    return false;
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-    if (ir_is_pointer(LLVMGetOperand(call, i))) return false;
-  return true;
+  return calls_maths(call);
 }
 
 static bool can_widen_call(const twin *to, value call) {
@@ -246,8 +240,18 @@ static void keep_within_closure(const twin *to, value address) {
                                    bytes, ""));
 }
 
+// Which of two NaNs a double keeps may differ between the kernel and its twin.
+static void leave_nans_to_threads(const twin *to, value instruction) {
+  for (unsigned i = 0; (int)i < LLVMGetNumOperands(instruction); i++) {
+    if (!shows_computed_double(instruction, i)) continue;
+    value real = twin_of(to, LLVMGetOperand(instruction, i));
+    give_up_unless(to, LLVMBuildFCmp(ir.builder, LLVMRealORD, real, real, ""));
+  }
+}
+
 value widen(twin *to, value instruction) {
   if (is_left_out(instruction)) return NULL;
+  leave_nans_to_threads(to, instruction);
   if (LLVMIsAAllocaInst(instruction)) return widen_local(to, instruction);
   if (local_used_by(instruction)) return widen_local_use(to, instruction);
   if (hook_of(instruction)) return widen_access(to, instruction);
