@@ -14,6 +14,7 @@ typedef struct {
   const access_site *first_site;  // NULL if there has been none
   paging_access need;
   uint64_t atomics;
+  uint64_t owed_atomics;   // of a block that may yet be undone
   bool has_local_atomics;  // of less than system scope
   coalescing sample;
 } operand_use;
@@ -26,7 +27,6 @@ typedef struct operand {
   bool is_watched;  // for races, since the kernel may store to it
   bool is_stored_to, has_compared_load;
   shadow cells;
-  uint64_t owed_atomics;  // of a block that may yet be undone
 } operand;
 
 operand *global_operand(allocation *of);

@@ -54,7 +54,7 @@ typedef struct access_site {
   struct shadow *claimed_in;  // NULL if the kernel has only read them
   struct warp_shape *shape;
   uint8_t size_shift;
-  bool meets_stores;  // it loads from shared memory that is stored to with no barrier between
+  bool needs_claims;  // a glance will not do
 
   region last;              // empty if there is none
   uint32_t number;          // from 1; 0 until it is first met

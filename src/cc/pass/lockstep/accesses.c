@@ -165,8 +165,7 @@ bool can_widen_atomic(value begin) {
     if (!LLVMIsAConstantInt(LLVMGetOperand(begin, i))) return false;
   return end_of(begin) && LLVMIsAConstant(LLVMGetOperand(begin, ATOMIC_SITE)) &&
          ir_number_in(begin, ATOMIC_BYTES) >= 4 &&
-         ir_number_in(begin, ATOMIC_SCOPE) != UMSIM_SCOPE_SYSTEM &&
-         ir_number_in(begin, ATOMIC_ROLE) != UMSIM_EXCHANGES;
+         ir_number_in(begin, ATOMIC_SCOPE) != UMSIM_SCOPE_SYSTEM;
 }
 
 static value without_casts(value number) {
@@ -204,7 +203,9 @@ value widen_atomic(const twin *to, value begin) {
   const uint64_t bytes = ir_number_in(begin, ATOMIC_BYTES);
   const addresses at = addresses_of(to, LLVMGetOperand(begin, ATOMIC_ADDRESS), bytes);
   value olds = twin_room(to, wide_type(ir.i64));
-  call_hook(to, LLVMGetOperand(begin, ATOMIC_SITE), ACCESS_UPDATE, bytes, at, family_of(begin));
+  const access_kind kind =
+      ir_number_in(begin, ATOMIC_ROLE) == UMSIM_EXCHANGES ? ACCESS_SIGNAL : ACCESS_UPDATE;
+  call_hook(to, LLVMGetOperand(begin, ATOMIC_SITE), kind, bytes, at, family_of(begin));
   type bits = LLVMIntTypeInContext(ir.context, 8 * (unsigned)bytes);
   const lane_loop each = lane_loop_begin(to);
   value place = lane_loop_take(to, &each, LLVMGetOperand(begin, ATOMIC_ADDRESS));

@@ -11,6 +11,7 @@
 #define SIM_GPU_LOCKSTEP_ACCESS_H
 
 #include "sim/gpu/lockstep/changes.h"
+#include "sim/gpu/lockstep/glances.h"
 #include "sim/gpu/lockstep/pages.h"
 #include "sim/gpu/polling.h"
 
@@ -28,16 +29,38 @@ SIM_INLINE const char *load(access_form form, const access_site *site, size_t of
   return gathered;
 }
 
+SIM_INLINE uint32_t changing_lanes(access_form form, const access_site *site, size_t offset,
+                                   const char *values, uint32_t among, bool is_first) {
+  const uint32_t same = among & ~lanes_that_differ(load(form, site, offset), values, form.bytes);
+  const bool may_be_unwritten = is_first && site->written && same;
+  return (among ^ same) | (may_be_unwritten ? unwritten_lanes(site, offset, same, form.bytes) : 0);
+}
+
 SIM_INLINE void see_changes(access_form form, const access_site *site, size_t offset,
                             const char *values, bool is_first) {
   warp_shape *shape = site->shape;
   const uint32_t unchanged = shape->lanes & ~shape->proved.changed;
   if (!unchanged) return;
-  uint32_t changing = unchanged & lanes_that_differ(load(form, site, offset), values, form.bytes);
-  if (is_first && site->written && changing != unchanged)
-    changing |= unwritten_lanes(site, offset, unchanged ^ changing, form.bytes);
+  const uint32_t changing = changing_lanes(form, site, offset, values, unchanged, is_first);
   mark_changed(form, site, offset, changing);
   shape->proved.changed |= changing;
+}
+
+// For a site whose threads are known to store over each other, as when many raise one flag.
+SIM_INLINE void mark_contended(access_form form, const access_site *site, size_t offset,
+                               const char *values) {
+  const uint32_t lanes = site->shape->lanes;
+  const uint32_t changing = changing_lanes(form, site, offset, values, lanes, true);
+  mark_changed(form, site, offset, changing);
+  FOR_EACH_LANE(lane, lanes) {
+    const size_t at = offset + shape_place(site->shape, lane), word = at / WORD_BYTES;
+    if (changing >> lane & 1) {
+      mark_spot(form, site, at, 1U << lane);
+      continue;
+    }
+    claim_restate(claim_on(site, word), element_mask(at, form.bytes), site->follows_own_read);
+    mark_touched(form, site, word, element_mask(at, form.bytes));
+  }
 }
 
 // An access ---------------------------------------------------------------------------------------
@@ -64,6 +87,10 @@ SIM_INLINE bool is_repeated(access_form form, const access_site *site, size_t of
   return false;
 }
 
+SIM_INLINE bool is_atomic(access_kind kind) {
+  return kind == ACCESS_UPDATE || kind == ACCESS_SIGNAL;
+}
+
 // The arguments of a warp_hook, but that the base becomes an offset.
 typedef struct {
   uint32_t lanes;
@@ -75,20 +102,26 @@ typedef struct {
 SIM_INLINE void see_one_address(access_form form, access_site *site, warp_access made,
                                 moment when) {
   require(made.base < site->room);
-  if (form.is_global || (form.is_claimed && !claims_allow_glance(site, made.base + form.bytes)))
+  if (form.is_global ||
+      (form.is_claimed && !glance(site, ACCESS_READ, made.base + form.bytes, KEY_OF_SEVERAL)))
     mark_spot(form, site, made.base, made.lanes);
   if (form.is_global)
     count_lanes(form, site, when, made.base, lowest_lane(made.lanes),
                 (unsigned)__builtin_popcount(made.lanes));
 }
 
+SIM_INLINE bool glance_at_shape(access_form form, access_site *site, size_t offset) {
+  const warp_shape *shape = site->shape;
+  return glance(
+      site, form.kind, offset + (size_t)shape->end,
+      shape->is_one_row ? key_of_lane(form, offset, shape->groups[0].first) : KEY_OF_SEVERAL);
+}
+
 SIM_INLINE bool needs_marks(access_form form, access_site *site, size_t offset) {
   if (!form.is_claimed)
     return form.is_global && !(site->shape->is_scattered && is_repeated(form, site, offset));
-  if (!form.is_global && form.kind == ACCESS_READ &&
-      claims_allow_glance(site, offset + (size_t)site->shape->end))
-    return false;
-  return !is_repeated(form, site, offset);
+  return (form.is_global || !glance_at_shape(form, site, offset)) &&
+         !is_repeated(form, site, offset);
 }
 
 // In global memory, the lanes are those of the warp's present cohort.
@@ -101,51 +134,58 @@ SIM_INLINE const char *see_plain(access_form form, access_site *site, warp_acces
     return NULL;
   }
   const size_t offset = fit(form, site, made.lanes, made.base, made.indices);
-  const bool marks = needs_marks(form, site, offset);
-  if (form.is_global && form.kind == ACCESS_WRITE && site->shadow)
-    see_changes(form, site, offset, (const char *)made.extra, marks);
-  if (marks) mark_shape(form, site, offset);
+  const bool sees_changes = form.is_global && form.kind == ACCESS_WRITE && site->shadow;
+  if (sees_changes && site->overwrites_others) {
+    mark_contended(form, site, offset, (const char *)made.extra);
+  } else {
+    const bool marks = needs_marks(form, site, offset);
+    if (sees_changes) see_changes(form, site, offset, (const char *)made.extra, marks);
+    if (marks) mark_shape(form, site, offset);
+  }
   if (form.is_global) count_shape(form, site, when, offset);
   if (form.kind == ACCESS_READ) return load(form, site, offset);
   shape_scatter(site->shape, site->start + offset, (const char *)made.extra, form.bytes);
   return NULL;
 }
 
-// One whose result is used might be a poll that sees nothing new, which polling.c must judge.
+SIM_INLINE bool is_poll(access_form form, const access_site *site) {
+  return form.kind == ACCESS_SIGNAL || site->facts.flags & UMSIM_SITE_USED;
+}
+
+// A poll might see nothing new, which polling.c must judge.
 SIM_INLINE void see_atomic(access_form form, access_site *site, warp_access made, cohort *by) {
-  require(!(site->facts.flags & UMSIM_SITE_USED) || by->steps.is_loading ||
-          by->atomic_step != by->steps.step || by->atomic_in != site->claimed_in);
+  require(!is_poll(form, site) || by->steps.is_loading || by->atomic_step != by->steps.step ||
+          by->atomic_in != site->claimed_in);
   if (steps_go_is_over(&by->steps)) cohort_make_way(by);
   const moment when = {by, form.is_global ? cohort_take_step(by, true, 0) : 0};
   claims_order_atomic(cohort_order(by, lowest_lane(made.lanes)),
                       cohort_order(by, 31 - (unsigned)__builtin_clz(made.lanes)));
   const size_t offset = fit(form, site, by->lanes, made.base, made.indices);
-  mark_shape(form, site, offset);
+  if (form.is_global || !glance_at_shape(form, site, offset)) mark_shape(form, site, offset);
   if (form.is_global) count_shape(form, site, when, offset);
-  if (form.is_global && site->shadow) mark_changed(form, site, offset, by->lanes);
+  if (form.is_global && form.kind == ACCESS_UPDATE && site->shadow)
+    mark_changed(form, site, offset, by->lanes);
   steps_await_loads(&by->steps);
   by->atomic_step = by->steps.step, by->atomic_in = site->claimed_in;
 }
 
-static inline void count_atomics(const access_site *site, unsigned count) {
-  if (site->facts.flags & UMSIM_SITE_USED) ledger.used_atomics += count;
-  require(ledger.used_atomics < FEWEST_POLLS_TO_PARK);
+SIM_INLINE void count_atomics(access_form form, const access_site *site, unsigned count) {
+  if (is_poll(form, site)) ledger.polls += count;
+  require(ledger.polls < FEWEST_POLLS_TO_PARK);
   if (!site->last.global) return;
-  site->last.global->owed_atomics += count;
+  site->last.global->uses[form.kind].owed_atomics += count;
   ledger.has_atomics = true;
 }
 
 SIM_INLINE const char *see(access_form form, access_site *site, warp_access made) {
   made.base -= site->start;
   require(made.base % form.bytes == 0);
-  if (!form.is_global && form.is_claimed) {
+  if (!form.is_global && form.is_claimed)
     ledger.shared_bytes += (unsigned)__builtin_popcount(made.lanes) * form.bytes;
-    if (form.kind != ACCESS_READ) claims_end_glances(site->claimed_in);
-  }
-  if (form.kind != ACCESS_UPDATE) return see_plain(form, site, made);
+  if (!is_atomic(form.kind)) return see_plain(form, site, made);
   claims_begin_atomic(made.extra);
   FOR_EACH_COHORT(each, made.lanes) see_atomic(form, site, made, each);
-  count_atomics(site, (unsigned)__builtin_popcount(made.lanes));
+  count_atomics(form, site, (unsigned)__builtin_popcount(made.lanes));
   return NULL;
 }
 

@@ -10,6 +10,7 @@
 #include "sim/base/key_set.h"
 #include "sim/gpu/global.h"
 #include "sim/gpu/kernel.h"
+#include "sim/gpu/races/signals.h"
 #include "sim/report/debugger.h"
 
 enum {
@@ -64,8 +65,8 @@ static bool is_on_trial(void) {
 // The first block shows each site its memory.
 bool bets_begin_block(void) {
   const kernel *k = gpu_now.kernel;
-  if (!tally || k->started_blocks == 1 || k->has_signalled || k->has_waited || sample_is_on() ||
-      global_has_watcher() || ++tally->blocks < tally->next_bet)
+  if (!tally || k->started_blocks == 1 || signals_have_releases() || k->has_waited ||
+      sample_is_on() || global_has_watcher() || ++tally->blocks < tally->next_bet)
     return false;
   running_block = tally->lockstep_seconds > 0 ? TIMED_AS_THREADS : BET_ON;
   if (is_on_trial()) started_at = sim_real_seconds();

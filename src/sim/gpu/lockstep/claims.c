@@ -7,16 +7,14 @@
 // What earlier blocks have done to it must agree with that too. Then there is no race, and the
 // order of the threads changes no value. Anything else may be harmless, but is for races/ to judge.
 //
-// In most stretches shared memory is only read, so a load from there is a mere glance, with no
-// claim. If a store follows after all, the bet is lost, and that site never glances again.
-//
 // A claim also keeps what its word held before the block's first store.
 #include "sim/gpu/lockstep/claims.h"
 
 #include "sim/base/mode.h"
 #include "sim/gpu/global.h"
+#include "sim/gpu/lockstep/shapes.h"
 
-enum { MOST_CLAIMS = 1 << 17 };  // 53 MiB, for 8 MiB of arrays
+enum { MOST_CLAIMS = 1 << 17 };  // 61 MiB, for 8 MiB of arrays
 
 claim_table claims;
 
@@ -26,8 +24,8 @@ void claims_begin_block(void) {
 }
 
 void claims_open(shadow *in) {
-  if (!in->claims.of_word)
-    in->claims.of_word = sim_zeroed(in->bytes / WORD_BYTES + 1, sizeof(uint32_t));
+  if (!in->claim_of_word)
+    in->claim_of_word = sim_zeroed(in->bytes / WORD_BYTES + 1, sizeof(uint32_t));
 }
 
 static uint64_t touched(const operand *in, access_kind kind, size_t word) {
@@ -45,7 +43,7 @@ static void make_room(void) {
 claim *claims_add(const access_site *site, size_t word) {
   const region *in = &site->last;
   if (claims.count == claims.capacity) make_room();
-  site->claimed_in->claims.of_word[word] = (uint32_t)claims.count;
+  site->claimed_in->claim_of_word[word] = (uint32_t)claims.count;
   claim *added = &claims.items[claims.count++];
   added->address = in->range.start + word * WORD_BYTES;
   added->bytes = MIN(in->range.end - added->address, WORD_BYTES);
@@ -82,26 +80,16 @@ uint64_t claim_held_by_others(const claim *of, uint64_t bytes, claim_key key) {
 }
 
 void claim_keep_order(claim *of, uint64_t bytes) {
-  if (!of->atomics.updated || of->atomics.number != claims.atomic.number) {
-    of->atomics.number = claims.atomic.number;
-    of->atomics.earlier = of->atomics.updated;
-    of->atomics.earlier_order = of->atomics.updated ? of->atomics.last_order : 0;
-    of->atomics.last_order = MAX(of->atomics.earlier_order, claims.atomic.last_order);
+  if (!of->atomics.updated || of->atomics.number != claims.atomic.number) of->atomics.latest = 0;
+  of->atomics.number = claims.atomic.number;
+  for (uint64_t rest = bytes & ~of->atomics.latest; rest;) {
+    const size_t first = (size_t)__builtin_ctzll(rest);
+    uint32_t *order = &of->orders[first / SMALLEST_ATOMIC];
+    require(!(of->atomics.updated >> first & 1) || *order <= claims.atomic.first_order);
+    *order = (uint32_t)claims.atomic.last_order;
+    rest &= ~element_mask(first, SMALLEST_ATOMIC);
   }
-  require(!(bytes & of->atomics.earlier) || claims.atomic.first_order >= of->atomics.earlier_order);
-}
-
-void claims_survey(const access_site *site) {
-  word_claims *all = &site->claimed_in->claims;
-  if (all->surveyed_in < claims.blocks_first) all->written_bytes = 0;
-  all->surveyed_in = claims.stretch;
-  while (all->written_bytes < site->room) {
-    const size_t word = all->written_bytes / WORD_BYTES;
-    const uint64_t unwritten = ~claim_on(site, word)->saved;
-    all->written_bytes =
-        word * WORD_BYTES + (unwritten ? (size_t)__builtin_ctzll(unwritten) : WORD_BYTES);
-    if (unwritten) return;
-  }
+  of->atomics.latest |= bytes;
 }
 
 void claims_undo(void) {

@@ -9,7 +9,7 @@
 // Says which thread has which byte, where each has one in every `stride`: the byte's offset divided
 // by that, less the upper bits of the key, is the thread's rank. The lowest eight are the stride.
 typedef uint32_t claim_key;
-enum { KEY_OF_SEVERAL = 0, MOST_HOLDERS = 16 };
+enum { KEY_OF_SEVERAL = 0, MOST_HOLDERS = 16, SMALLEST_ATOMIC = 4 };
 
 SIM_INLINE claim_key claim_key_of(size_t offset, size_t stride, unsigned rank) {
   return (claim_key)((offset / stride - rank) << 8 | stride);
@@ -22,13 +22,13 @@ typedef struct {
 // Of one word of 64 bytes. Each set of its bytes is a mask.
 typedef struct {
   uintptr_t address;
-  uint64_t spell;       // in which it was last used
-  byte_uses now;        // in that spell
-  uint64_t crowded;     // that several lanes have read in it
-  byte_uses by_warp;    // in that warp's earlier spells, since the barrier
-  byte_uses by_others;  // other warps since the barrier, and other blocks
-  uint64_t updated;     // by atomics, since the barrier or in other blocks
-  uint64_t saved;       // that this block has stored to, at any time
+  uint64_t first_spell, spell;  // in which it was first used since the barrier, and last
+  byte_uses now;                // in that spell
+  uint64_t crowded;             // that several lanes have read in it
+  byte_uses by_warp;            // in that warp's earlier spells, since the barrier
+  byte_uses by_others;          // other warps since the barrier, and other blocks
+  uint64_t updated;             // by atomics, since the barrier or in other blocks
+  uint64_t saved;               // that this block has stored to, at any time
   size_t holder_count;
   claim_key keys[MOST_HOLDERS];
   uint64_t held[MOST_HOLDERS];
@@ -39,11 +39,10 @@ typedef struct {
   struct {
     uint64_t updated;  // since the barrier
     uintptr_t family;
-    uint64_t earlier;  // that were updated before the warp's present atomic
-    uint64_t last_order, earlier_order;
-    uint64_t number;  // of that atomic
+    uint64_t number, latest;  // of the last atomic that keeps an order, and what it has updated
   } atomics;
   char before[WORD_BYTES];
+  uint32_t orders[WORD_BYTES / SMALLEST_ATOMIC];  // of the last lane of the last atomic on each
 } claim;
 
 typedef struct {
@@ -86,6 +85,7 @@ claim *claims_add(const access_site *site, size_t word);
 void claim_save(claim *of);
 
 SIM_INLINE void claim_begin_stretch(claim *of) {
+  of->first_spell = claims.spell;
   of->by_others = of->by_blocks;
   of->updated = of->updated_by_blocks;
   of->atomics.updated = 0;
@@ -111,7 +111,7 @@ SIM_INLINE void claim_begin_spell(claim *of) {
 
 // The pointer lasts until the next call.
 SIM_INLINE claim *claim_on(const access_site *site, size_t word) {
-  const size_t index = site->claimed_in->claims.of_word[word];
+  const size_t index = site->claimed_in->claim_of_word[word];
   claim *found = claims.items + index;
   if (index >= claims.count || found->address != site->start + word * WORD_BYTES)
     return claims_add(site, word);
@@ -162,6 +162,12 @@ SIM_INLINE void claim_write(claim *of, uint64_t bytes, claim_key key, bool follo
   claim_store(of, bytes);
 }
 
+// A store that changes nothing may meet other such stores, and loads that came before it.
+SIM_INLINE void claim_restate(claim *of, uint64_t bytes, bool follows_own_read) {
+  require(!(bytes & (of->saved | of->updated | (follows_own_read ? 0 : of->now.read))));
+  of->by_others.written |= bytes;
+}
+
 // Atomics -----------------------------------------------------------------------------------------
 
 SIM_INLINE void claims_begin_atomic(uintptr_t family) {
@@ -172,7 +178,8 @@ SIM_INLINE void claims_begin_atomic(uintptr_t family) {
 
 // For each of its cohorts. They are made in the order of their lanes, so none may be a go ahead.
 SIM_INLINE void claims_order_atomic(uint64_t first, uint64_t last) {
-  require(claims.atomic.family || !claims.atomic.has_order || claims.atomic.first_order == first);
+  require(claims.atomic.family ||
+          (last <= UINT32_MAX && (!claims.atomic.has_order || claims.atomic.first_order == first)));
   claims.atomic.first_order = first, claims.atomic.last_order = last;
   claims.atomic.has_order = true;
 }
@@ -189,26 +196,12 @@ SIM_INLINE void claim_update(claim *of, uint64_t bytes) {
   claim_store(of, bytes);
 }
 
-// Glances -----------------------------------------------------------------------------------------
-
-void claims_survey(const access_site *site);
-
-// Whether a load from shared memory, up to that offset, may go without a claim.
-SIM_INLINE bool claims_allow_glance(access_site *site, size_t end) {
-  word_claims *all = &site->claimed_in->claims;
-  if (site->meets_stores || all->stored_in == claims.stretch) return false;
-  if (all->surveyed_in != claims.stretch) claims_survey(site);
-  if (end > all->written_bytes) return false;
-  all->glanced_in = claims.stretch, all->glancer = site;
-  return true;
-}
-
-// Call before a store to shared memory.
-SIM_INLINE void claims_end_glances(shadow *in) {
-  in->claims.stored_in = claims.stretch;
-  if (in->claims.glanced_in != claims.stretch) return;
-  in->claims.glancer->meets_stores = true;
-  umsim_give_up();
+// An exchange races with nothing, and blocks take turns. But within one, threads must not compete.
+SIM_INLINE void claim_exchange(claim *of, uint64_t bytes, claim_key key) {
+  require(of->first_spell >= claims.warps_first &&
+          !((bytes & (of->crowded | of->atomics.updated)) | claim_take(of, bytes, key)));
+  of->now.written |= bytes;
+  claim_store(of, bytes);
 }
 
 #endif

@@ -24,14 +24,14 @@ static const void *see_each_cohort(access_site *site, uint32_t lanes, uintptr_t 
 }
 
 // Each form of access has a hook of its own, from which the compiler drops what the others need.
-#define HOOK(name, kind, bytes, has_indices, is_global, is_claimed)                  \
-  static const void *name(access_site *site, uint32_t lanes, uintptr_t base,         \
-                          const int32_t *indices, uint64_t extra) {                  \
-    if ((indices != NULL) != (has_indices)) __builtin_unreachable();                 \
-    if ((is_global) && (kind) != ACCESS_UPDATE && warp_now->present->lanes != lanes) \
-      return see_each_cohort(site, lanes, base, indices, extra);                     \
-    return see((access_form){kind, bytes, is_global, is_claimed}, site,              \
-               (warp_access){lanes, base, indices, extra});                          \
+#define HOOK(name, kind, bytes, has_indices, is_global, is_claimed)           \
+  static const void *name(access_site *site, uint32_t lanes, uintptr_t base,  \
+                          const int32_t *indices, uint64_t extra) {           \
+    if ((indices != NULL) != (has_indices)) __builtin_unreachable();          \
+    if ((is_global) && !is_atomic(kind) && warp_now->present->lanes != lanes) \
+      return see_each_cohort(site, lanes, base, indices, extra);              \
+    return see((access_form){kind, bytes, is_global, is_claimed}, site,       \
+               (warp_access){lanes, base, indices, extra});                   \
   }
 
 // By memory: shared or constant; global, and stored to by the kernel; global, and only read.
@@ -47,6 +47,7 @@ static const void *see_each_cohort(access_site *site, uint32_t lanes, uintptr_t 
 FOR_EACH_USUAL_SIZE(HOOKS_OF_SIZE)
 LOADING_HOOKS(load_one, 1U << site->size_shift, false)
 STORING_HOOKS(update, ACCESS_UPDATE, 1U << site->size_shift)
+HOOK(exchange_claimed, ACCESS_SIGNAL, 1U << site->size_shift, true, true, true)
 
 static warp_hook *hook_for(const access_site *site, access_kind kind, bool has_indices) {
 #define LOADS_OF_SIZE(bytes) \
@@ -60,7 +61,9 @@ static warp_hook *hook_for(const access_site *site, access_kind kind, bool has_i
     return has_indices ? LOADS[site->size_shift][memory] : LOADS_OF_ONE[memory];
   require(site->claimed_in);
   if (kind == ACCESS_WRITE) return STORES[site->size_shift][site->last.global != NULL];
-  return site->last.global ? update_claimed : update_near;
+  if (kind == ACCESS_UPDATE) return site->last.global ? update_claimed : update_near;
+  require(site->last.global);  // in shared memory, an exchange is a fence too
+  return exchange_claimed;
 }
 
 // Only a site that some thread has been through in this launch is known to be harmless.

@@ -94,13 +94,15 @@ static void pay(page_touches *page) {
 static void clear(bool is_kept) {
   operand *in = NULL;
   for (size_t i = 0; ledger.has_atomics && (in = global_operand_at(i)); i++) {
-    if (is_kept) in->uses[ACCESS_UPDATE].atomics += in->owed_atomics;
-    in->owed_atomics = 0;
+    for (operand_use *use = in->uses; use < in->uses + ACCESS_KINDS; use++) {
+      if (is_kept) use->atomics += use->owed_atomics;
+      use->owed_atomics = 0;
+    }
   }
   ledger.has_atomics = false;
   ledger.next_set = ledger.first_set;
   ledger.pages.count = visits.count = 0;
-  ledger.shared_bytes = ledger.used_atomics = 0;
+  ledger.shared_bytes = ledger.polls = 0;
 }
 
 void ledger_keep(uint64_t block_number) {

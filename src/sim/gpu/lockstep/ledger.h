@@ -13,8 +13,8 @@ typedef struct {
   set_bits *first_set, *next_set, *end_of_room;
   ARRAY_OF(page_touches *) pages;  // that have `owed` bytes
   uint64_t shared_bytes;
-  uint64_t used_atomics;  // whose results were
-  bool has_atomics;       // that an operand is owed
+  uint64_t polls;
+  bool has_atomics;  // that an operand is owed
 } block_ledger;
 
 extern block_ledger ledger;

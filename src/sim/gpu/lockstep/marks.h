@@ -14,6 +14,10 @@ typedef struct {
   bool is_global, is_claimed;
 } access_form;
 
+SIM_INLINE bool overwrites(access_form form) {
+  return form.kind == ACCESS_WRITE || form.kind == ACCESS_SIGNAL;
+}
+
 SIM_INLINE void claim_piece(access_form form, const access_site *site, size_t word, uint64_t bytes,
                             claim_key key) {
   claim *on = claim_on(site, word);
@@ -21,15 +25,20 @@ SIM_INLINE void claim_piece(access_form form, const access_site *site, size_t wo
   if (form.kind == ACCESS_READ) claim_read(on, bytes, key);
   if (form.kind == ACCESS_WRITE) claim_write(on, bytes, key, claims_may_follow_read(site));
   if (form.kind == ACCESS_UPDATE) claim_update(on, bytes);
+  if (form.kind == ACCESS_SIGNAL) claim_exchange(on, bytes, key);
+}
+
+SIM_INLINE void mark_touched(access_form form, const access_site *site, size_t word,
+                             uint64_t bytes) {
+  if (site->written && overwrites(form)) LEDGER_SET(site->written[word], bytes);
+  if (site->written && !overwrites(form)) require(!(bytes & ~site->written[word]));
+  LEDGER_SET(((uint64_t *)(void *)site->bits)[word], bytes);
 }
 
 SIM_INLINE void mark_piece(access_form form, const access_site *site, size_t word, uint64_t bytes,
                            claim_key key) {
   if (form.is_claimed) claim_piece(form, site, word, bytes, key);
-  if (!form.is_global) return;
-  if (site->written && form.kind == ACCESS_WRITE) LEDGER_SET(site->written[word], bytes);
-  if (site->written && form.kind != ACCESS_WRITE) require(!(bytes & ~site->written[word]));
-  LEDGER_SET(((uint64_t *)(void *)site->bits)[word], bytes);
+  if (form.is_global) mark_touched(form, site, word, bytes);
 }
 
 SIM_INLINE claim_key key_of_lane(access_form form, size_t offset, unsigned lane) {
@@ -39,7 +48,7 @@ SIM_INLINE claim_key key_of_lane(access_form form, size_t offset, unsigned lane)
 SIM_INLINE void mark_spot(access_form form, const access_site *site, size_t offset,
                           uint32_t lanes) {
   const bool is_crowded = lanes & (lanes - 1);
-  require(!is_crowded || form.kind != ACCESS_WRITE);
+  require(!is_crowded || !overwrites(form));
   mark_piece(form, site, offset / WORD_BYTES, element_mask(offset, form.bytes),
              is_crowded ? KEY_OF_SEVERAL : key_of_lane(form, offset, lowest_lane(lanes)));
 }

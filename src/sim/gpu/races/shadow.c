@@ -178,7 +178,7 @@ void shadows_end_turn(void) {
 }
 
 void shadow_free(shadow *of) {
-  free(of->claims.of_word);
+  free(of->claim_of_word);
   free(of->chunks);
   free(of->deferred.items);
 }

@@ -31,13 +31,14 @@ typedef struct {
   bool is_loops_first;
 } deferred_loads;
 
-// For blocks in lockstep; see lockstep/claims.c.
+// Of a shared array, between two barriers of a block in lockstep; see lockstep/glances.h.
 typedef struct {
-  uint32_t *of_word;                            // where its claim may be
-  uint64_t stored_in, glanced_in, surveyed_in;  // the last such stretch
-  access_site *glancer;
-  size_t written_bytes;  // from the start, as surveyed
-} word_claims;
+  uint64_t stretch;
+  size_t written_bytes;       // before it
+  unsigned glanced, claimed;  // the uses that went each way
+  uint32_t key;               // of all the glances
+  access_site *glancer;       // the last
+} array_uses;
 
 typedef struct shadow {
   chunk *chunks;   // NULL until the first access
@@ -46,7 +47,8 @@ typedef struct shadow {
   uint64_t last_sweep;  // the number of the one that added to those
   stamp last_store;
 
-  word_claims claims;
+  uint32_t *claim_of_word;  // where it may be; see lockstep/claims.c
+  array_uses uses;
 
   size_t bytes;
   const struct operand *global;  // one of the two is NULL

@@ -96,6 +96,10 @@ bool signals_have_told_of(stamp earlier) {
   return false;
 }
 
+bool signals_have_releases(void) {
+  return releases.count > 0;
+}
+
 bool signals_lack_fence(void) {
   for (size_t i = 0; i < releases.count; i++)
     if (releases.items[i].reaches_other_blocks) return false;

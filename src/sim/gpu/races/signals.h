@@ -14,6 +14,9 @@ void signals_hear(const region *in, uintptr_t address);
 // Whether the running thread has heard a signal that came after that access.
 bool signals_have_told_of(stamp earlier);
 
+// Whether any block of this turn has made a fence that others may hear of.
+bool signals_have_releases(void);
+
 // Whether its block has used a signal, and yet no thread has made a fence to go with one.
 bool signals_lack_fence(void);
 

@@ -6,6 +6,16 @@
 #include "../vector_types.h"
 #include "intrinsics.h"
 
+namespace umsim {
+
+// Unlike `?:`, it has no branch, which would keep a kernel from running in lockstep.
+template <class T>
+UMSIM_GPU T choose(bool condition, T if_so, T otherwise) {
+  return (T)(otherwise ^ ((if_so ^ otherwise) & -(T)condition));
+}
+
+}  // namespace umsim
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameter lists.
 #define UMSIM_ATOMIC_IN_SCOPE(name, scope, role, T, updated, ...)                                 \
   template <int = 0>                                                                              \
@@ -29,7 +39,8 @@
   UMSIM_ATOMIC(atomicAnd, UMSIM_NARROWS, T, (old & value), T value)                         \
   UMSIM_ATOMIC(atomicOr, UMSIM_NARROWS, T, (old | value), T value)                          \
   UMSIM_ATOMIC(atomicXor, UMSIM_COUNTS, T, (old ^ value), T value)                          \
-  UMSIM_ATOMIC(atomicCAS, UMSIM_EXCHANGES, T, old == compare ? value : old, T compare, T value)
+  UMSIM_ATOMIC(atomicCAS, UMSIM_EXCHANGES, T, umsim::choose(old == compare, value, old),    \
+               T compare, T value)
 // NOLINTEND(bugprone-macro-parentheses)
 
 UMSIM_INTEGER_ATOMICS(int)
@@ -37,8 +48,9 @@ UMSIM_INTEGER_ATOMICS(unsigned)
 UMSIM_INTEGER_ATOMICS(unsigned long long)
 UMSIM_ATOMIC(atomicSub, UMSIM_COUNTS, int, (int)((unsigned)old - (unsigned)value), int value)
 UMSIM_ATOMIC(atomicSub, UMSIM_COUNTS, unsigned, old - value, unsigned value)
-UMSIM_ATOMIC(atomicInc, UMSIM_COUNTS, unsigned, old >= limit ? 0 : old + 1, unsigned limit)
-UMSIM_ATOMIC(atomicDec, UMSIM_COUNTS, unsigned, old == 0 || old > limit ? limit : old - 1,
+UMSIM_ATOMIC(atomicInc, UMSIM_COUNTS, unsigned, umsim::choose(old >= limit, 0U, old + 1),
+             unsigned limit)
+UMSIM_ATOMIC(atomicDec, UMSIM_COUNTS, unsigned, __builtin_elementwise_min(old - 1, limit),
              unsigned limit)
 UMSIM_ATOMIC(atomicMin, UMSIM_NARROWS, long long, __builtin_elementwise_min(old, value),
              long long value)
@@ -47,7 +59,7 @@ UMSIM_ATOMIC(atomicMax, UMSIM_NARROWS, long long, __builtin_elementwise_max(old,
 UMSIM_ATOMIC(atomicAnd, UMSIM_NARROWS, long long, (old & value), long long value)
 UMSIM_ATOMIC(atomicOr, UMSIM_NARROWS, long long, (old | value), long long value)
 UMSIM_ATOMIC(atomicXor, UMSIM_COUNTS, long long, (old ^ value), long long value)
-UMSIM_ATOMIC(atomicCAS, UMSIM_EXCHANGES, unsigned short, old == compare ? value : old,
+UMSIM_ATOMIC(atomicCAS, UMSIM_EXCHANGES, unsigned short, umsim::choose(old == compare, value, old),
              unsigned short compare, unsigned short value)
 UMSIM_ATOMIC(atomicAdd, UMSIM_SUMS, float, old + value, float value)
 UMSIM_ATOMIC(atomicAdd, UMSIM_SUMS, double, old + value, double value)
