@@ -11,7 +11,7 @@ $(HOOKS): src/sim/entry/hooks/inlined.c $(HOST_STAMP)
 $(filter-out %/source_line.o %/built_ins.o %/debug/link.o,$(SIM_OBJECTS)): PART_CFLAGS += $(if $(call on,DEBUG),,-g0)
 
 # A warp's lanes are those of AVX2's vectors. On an x86-64 without it, umcc has no kernel call this.
-$(foreach file,claims hooks shapes,$(BUILD)/host/src/sim/gpu/lockstep/$(file).o): PART_CFLAGS += \
+$(foreach file,claims hooks shapes walks,$(BUILD)/host/src/sim/gpu/lockstep/$(file).o): PART_CFLAGS += \
   $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),-march=x86-64-v3)
 
 # Starting a std::thread takes a type that is private to it since gcc 13.

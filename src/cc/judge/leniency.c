@@ -1,12 +1,11 @@
 // The judge has let the program pass, so what clang still objects to is a matter of spelling. Each
 // of its errors about sides is cured where it stands:
 //
-//   a __device__ function names a host function, unused or in a sizeof     it becomes __host__ too
-//   a kernel does, in a sizeof or a discarded branch                       its body goes into a
-//   lambda host code names a __device__ function in a decltype                    that becomes
-//   __host__ too a __host__ __device__ function calls a host function                   on the GPU,
-//   that call stops a __shared__ variable has a constructor                                it goes
-//   into a union
+//   a __device__ function names a host one, unused or in a sizeof    it becomes __host__ too
+//   a kernel does, in a sizeof or a discarded branch                 its body goes into a lambda
+//   host code names a __device__ function in a decltype              that becomes __host__ too
+//   a __host__ __device__ function calls a host function             on the GPU, that call stops
+//   a __shared__ variable has a constructor                          it goes into a union
 //
 // clang would also take declarations of one function with different qualifiers for two functions,
 // without a word. So each gets those that it lacks.

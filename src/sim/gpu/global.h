@@ -5,6 +5,7 @@
 #include <umsim/abi.h>
 #include <umsim/observe.h>
 
+#include "sim/base/mode.h"
 #include "sim/gpu/races/cell.h"
 #include "sim/gpu/sample.h"
 #include "sim/gpu/steps.h"
@@ -49,6 +50,16 @@ SIM_INLINE bool global_is_usual(const access_site *site, size_t offset, bool sto
   if (!steps_advance(&gpu_now.steps, site->burst, stores))
     return touches_cover(page, gpu_now.steps.step);
   return touches_cover(page, gpu_now.steps.step + 1) && !steps_go_is_over(&gpu_now.steps);
+}
+
+// Makes an access usual if it only lengthens a visit. A partner must tell of that too.
+SIM_INLINE bool global_make_usual(const access_site *site, size_t offset, bool stores) {
+  if (global_is_usual(site, offset, stores)) return true;
+  if (is_partner ||
+      (steps_advance(&gpu_now.steps, site->burst, stores) && steps_go_is_over(&gpu_now.steps)))
+    return false;
+  return touches_lengthen_last(&site->pages[offset / PAGING_PAGE_BYTES],
+                               steps_next(&gpu_now.steps, site->burst, stores));
 }
 
 // For an aligned access of up to 16 bytes.

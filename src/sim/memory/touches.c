@@ -70,13 +70,10 @@ static size_t add_visit(page_touches *page, page_visit made) {
   size_t index = ARRAY_COUNT_UP_TO(page->visits, step);
   page_visit *before = index > 0 ? &page->visits.items[index - 1] : NULL;
   if (before && step <= before->last_step) return index - 1;
-  if (before && step - before->last_step <= CLOSE_STEPS) {
-    before->last_step = step;
-    before->times++;
+  if (before && visit_lengthen(before, step))
     index--;
-  } else {
+  else
     *ARRAY_INSERT(page->visits, index) = made;
-  }
   if (index + 1 < page->visits.count && gap_after(page, index) <= CLOSE_STEPS)
     join_with_next(page, index);
   if (page->visits.count <= MOST_VISITS_A_PAGE) return index;
@@ -102,14 +99,9 @@ static size_t add_steps(page_touches *page, page_visit made) {
   }
 }
 
-static void know_visit(page_touches *page, size_t index) {
-  page->known_from = page->visits.items[index].first_step;
-  page->known_steps = page->visits.items[index].last_step - page->known_from;
-}
-
 bool touches_recall(page_touches *page, uint64_t step) {
   const size_t count = ARRAY_COUNT_UP_TO(page->visits, step);
-  if (count > 0) know_visit(page, count - 1);
+  if (count > 0) touches_know(page, &page->visits.items[count - 1]);
   return touches_cover(page, step);
 }
 
@@ -125,7 +117,8 @@ void touches_visit(const allocation *of, touches *table, size_t offset, page_vis
   if (see_first && of->model && page->visits.count == 0)
     see_first(of, offset, access_stores((access_kind)(table - of->touches)));
   made.address = (of->model ? of->model : UNPAGED_ADDRESS) + offset;
-  know_visit(page, add_steps(page, made));
+  const size_t holder = add_steps(page, made);
+  touches_know(page, &page->visits.items[holder]);
 }
 
 uint64_t touches_bytes(const touches *table) {

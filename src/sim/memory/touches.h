@@ -30,6 +30,27 @@ static inline bool touches_cover(const page_touches *page, uint64_t step) {
   return step - page->known_from <= page->known_steps;
 }
 
+static inline void touches_know(page_touches *page, const page_visit *visit) {
+  page->known_from = visit->first_step;
+  page->known_steps = visit->last_step - visit->first_step;
+}
+
+// Returns false unless the step comes soon after the visit's end.
+static inline bool visit_lengthen(page_visit *visit, uint64_t step) {
+  if (step - visit->last_step - 1 >= CLOSE_STEPS) return false;
+  visit->last_step = step;
+  visit->times++;
+  return true;
+}
+
+// All that touches_visit does for a thread that runs ahead of the others; or else it returns false.
+static inline bool touches_lengthen_last(page_touches *page, uint64_t step) {
+  page_visit *last = page->visits.count > 0 ? &page->visits.items[page->visits.count - 1] : NULL;
+  if (!last || !visit_lengthen(last, step)) return false;
+  touches_know(page, last);
+  return true;
+}
+
 // Looks through all the page's visits. If one has the step, the page then covers it.
 bool touches_recall(page_touches *page, uint64_t step);
 

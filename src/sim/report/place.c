@@ -38,7 +38,7 @@ static place first_place(const void *const *frames, int count, const source_line
 }
 
 place place_at(const void *code) {
-  return first_place(&code, code != NULL, NULL);
+  return code ? first_place(&code, 1, NULL) : (place){0};
 }
 
 static place on_stack(const source_line *above) {

@@ -24,7 +24,7 @@ SIM_INLINE bool see_quickly(access_site *site, uintptr_t address, size_t bytes,
     return false;
   if (site->path >= PATH_SHARED) site->shared_bytes += bytes;
   if (site->path == PATH_NOTHING || site->path >= PATH_SHARED) return true;
-  if (!global_is_usual(site, offset, stored) ||
+  if (!global_make_usual(site, offset, stored) ||
       (site->path == PATH_GLOBAL_CHECKED && !global_check_quickly(site, offset, bytes, stored)))
     return false;
   global_count_usual(site, offset, bytes, stored);

@@ -13,6 +13,7 @@
 #include "sim/gpu/lockstep/changes.h"
 #include "sim/gpu/lockstep/glances.h"
 #include "sim/gpu/lockstep/pages.h"
+#include "sim/gpu/lockstep/walks.h"
 #include "sim/gpu/polling.h"
 
 extern char gathered[SIM_WARP_SIZE * 16];
@@ -52,7 +53,9 @@ SIM_INLINE void mark_contended(access_form form, const access_site *site, size_t
   const uint32_t lanes = site->shape->lanes;
   const uint32_t changing = changing_lanes(form, site, offset, values, lanes, true);
   mark_changed(form, site, offset, changing);
-  FOR_EACH_LANE(lane, lanes) {
+  const lane_group *first = site->shape->groups;
+  const uint32_t alike = first->kind == GROUP_SPOT ? first->lanes & ~changing : 0;
+  FOR_EACH_LANE(lane, lanes ^ (alike & (alike - 1))) {
     const size_t at = offset + shape_place(site->shape, lane), word = at / WORD_BYTES;
     if (changing >> lane & 1) {
       mark_spot(form, site, at, 1U << lane);
@@ -70,8 +73,10 @@ SIM_INLINE size_t fit(access_form form, const access_site *site, uint32_t lanes,
                       const int32_t *indices) {
   warp_shape *shape = site->shape;
   const int32_t first_index = indices[__builtin_ctz(lanes)];
-  if (!shape_fits(shape, lanes, indices, first_index))
+  if (!shape_fits(shape, lanes, indices, first_index)) {
+    if (!form.is_claimed && shape->walk.bytes > 0) walk_end(site);
     shape_find(shape, lanes, indices, form.bytes);
+  }
   const size_t offset = base + (size_t)(shape->scale * first_index),
                start = offset + (size_t)shape->start;
   require(start < site->room && (size_t)(shape->end - shape->start) <= site->room - start);
@@ -118,8 +123,11 @@ SIM_INLINE bool glance_at_shape(access_form form, access_site *site, size_t offs
 }
 
 SIM_INLINE bool needs_marks(access_form form, access_site *site, size_t offset) {
-  if (!form.is_claimed)
-    return form.is_global && !(site->shape->is_scattered && is_repeated(form, site, offset));
+  if (!form.is_claimed && form.is_global && may_walk(site)) {
+    walk_on(site, offset, form.bytes);
+    return false;
+  }
+  if (!form.is_claimed) return form.is_global;
   return (form.is_global || !glance_at_shape(form, site, offset)) &&
          !is_repeated(form, site, offset);
 }
@@ -161,10 +169,14 @@ SIM_INLINE void see_atomic(access_form form, access_site *site, warp_access made
   claims_order_atomic(cohort_order(by, lowest_lane(made.lanes)),
                       cohort_order(by, 31 - (unsigned)__builtin_clz(made.lanes)));
   const size_t offset = fit(form, site, by->lanes, made.base, made.indices);
-  if (form.is_global || !glance_at_shape(form, site, offset)) mark_shape(form, site, offset);
-  if (form.is_global) count_shape(form, site, when, offset);
-  if (form.is_global && form.kind == ACCESS_UPDATE && site->shadow)
-    mark_changed(form, site, offset, by->lanes);
+  if (form.is_global) {
+    const uint32_t fresh = mark_atomics(form, site, offset);
+    if (fresh && form.kind == ACCESS_UPDATE && site->shadow)
+      mark_changed(form, site, offset, fresh);
+    count_shape(form, site, when, offset);
+  } else if (!glance(site, form.kind, offset + (size_t)site->shape->end, key_of_family())) {
+    mark_atomics(form, site, offset);
+  }
   steps_await_loads(&by->steps);
   by->atomic_step = by->steps.step, by->atomic_in = site->claimed_in;
 }

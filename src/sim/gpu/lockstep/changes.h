@@ -22,8 +22,17 @@ SIM_INLINE void mark_changed(access_form form, const access_site *site, size_t o
                          group->kind == GROUP_SPOT ? own != 0 : own);
       continue;
     }
-    FOR_EACH_LANE(lane, lanes & group->lanes)
-      mark_cells_changed(site->shadow, (offset + shape_place(site->shape, lane)) / form.bytes, 1);
+    size_t first = 0;  // of the chunk whose cells are being gathered
+    uint64_t cells = 0;
+    FOR_EACH_LANE(lane, lanes & group->lanes) {
+      const size_t cell = (offset + shape_place(site->shape, lane)) / form.bytes;
+      if (cell - first >= CHUNK_CELLS) {
+        mark_cells_changed(site->shadow, first, cells);
+        first = cell - cell % CHUNK_CELLS, cells = 0;
+      }
+      cells |= 1U << (cell - first);
+    }
+    mark_cells_changed(site->shadow, first, cells);
   }
 }
 

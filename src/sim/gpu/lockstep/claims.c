@@ -43,15 +43,18 @@ static void make_room(void) {
 claim *claims_add(const access_site *site, size_t word) {
   const region *in = &site->last;
   if (claims.count == claims.capacity) make_room();
+  const byte_uses by_blocks = {touched(in->global, ACCESS_READ, word),
+                               touched(in->global, ACCESS_WRITE, word)};
+  const uint64_t updated_by_blocks = touched(in->global, ACCESS_UPDATE, word);
   site->claimed_in->claim_of_word[word] = (uint32_t)claims.count;
   claim *added = &claims.items[claims.count++];
   added->address = in->range.start + word * WORD_BYTES;
   added->bytes = MIN(in->range.end - added->address, WORD_BYTES);
   added->word = word;
-  added->by_blocks =
-      (byte_uses){touched(in->global, ACCESS_READ, word), touched(in->global, ACCESS_WRITE, word)};
-  added->updated_by_blocks = touched(in->global, ACCESS_UPDATE, word);
-  added->spell = added->saved = 0;
+  added->saved = 0;
+  added->by_blocks = by_blocks;
+  added->updated_by_blocks = updated_by_blocks;
+  claim_begin_stretch(added);
   claim_begin_spell(added);
   return added;
 }

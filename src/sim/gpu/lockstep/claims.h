@@ -86,7 +86,8 @@ void claim_save(claim *of);
 
 SIM_INLINE void claim_begin_stretch(claim *of) {
   of->first_spell = claims.spell;
-  of->by_others = of->by_blocks;
+  of->by_others =
+      (byte_uses){of->by_blocks.read, of->by_blocks.written};  // they may be just stored
   of->updated = of->updated_by_blocks;
   of->atomics.updated = 0;
   of->by_warp = (byte_uses){0};
@@ -97,6 +98,12 @@ SIM_INLINE void uses_add(byte_uses *to, byte_uses more) {
 }
 
 SIM_INLINE void claim_begin_spell(claim *of) {
+  of->spell = claims.spell;
+  of->now = (byte_uses){0};
+  of->crowded = of->holder_count = 0;
+}
+
+SIM_INLINE void claim_catch_up(claim *of) {
   if (of->spell < claims.stretch) {
     claim_begin_stretch(of);
   } else {
@@ -104,9 +111,7 @@ SIM_INLINE void claim_begin_spell(claim *of) {
     if (of->spell < claims.warps_first)
       uses_add(&of->by_others, of->by_warp), of->by_warp = (byte_uses){0};
   }
-  of->spell = claims.spell;
-  of->now = (byte_uses){0};
-  of->crowded = of->holder_count = 0;
+  claim_begin_spell(of);
 }
 
 // The pointer lasts until the next call.
@@ -115,7 +120,7 @@ SIM_INLINE claim *claim_on(const access_site *site, size_t word) {
   claim *found = claims.items + index;
   if (index >= claims.count || found->address != site->start + word * WORD_BYTES)
     return claims_add(site, word);
-  if (found->spell != claims.spell) claim_begin_spell(found);
+  if (found->spell != claims.spell) claim_catch_up(found);
   return found;
 }
 
@@ -185,6 +190,12 @@ SIM_INLINE void claims_order_atomic(uint64_t first, uint64_t last) {
 }
 
 void claim_keep_order(claim *of, uint64_t bytes);
+
+// Whether atomics that can be made in any order with the present one have been there already.
+SIM_INLINE bool claim_has_family(const claim *of, uint64_t bytes) {
+  return claims.atomic.family && !(bytes & ~of->atomics.updated) &&
+         of->atomics.family == claims.atomic.family;
+}
 
 SIM_INLINE void claim_update(claim *of, uint64_t bytes) {
   byte_uses plain = of->now;

@@ -1,8 +1,10 @@
-// Between most barriers, a shared array is only read, or else each thread keeps to one element:
+// Between most barriers, a shared array is only read, or else all its accesses have one key:
 //
 //   before = sums[t - gap];     loads alone
 //   __syncthreads();
-//   sums[t] += before;          all its accesses have one key
+//   sums[t] += before;          each thread keeps to its element
+//   __syncthreads();
+//   atomicAdd(&sums[bin], 1);   atomics of one family, which can be made in any order
 //
 // While either holds, and the block has written those bytes before, an access is a mere glance, and
 // needs no claims. If a later one spoils that, the bet is lost, and a site gives up glancing.
@@ -37,13 +39,18 @@ static inline _Noreturn void glances_blame(access_site *site) {
   umsim_give_up();
 }
 
+// It is unlike any thread's key, which has 32 bits.
+SIM_INLINE uint64_t key_of_family(void) {
+  return claims.atomic.family ? ~(uint64_t)claims.atomic.family : KEY_OF_SEVERAL;
+}
+
 // Returns false if the access, up to that offset, needs its claims.
-SIM_INLINE bool glance(access_site *site, access_kind kind, size_t end, claim_key key) {
+SIM_INLINE bool glance(access_site *site, access_kind kind, size_t end, uint64_t key) {
   array_uses *all = &site->claimed_in->uses;
   const unsigned use = kind == ACCESS_READ ? USE_LOADS : USE_STORES;
   if (all->stretch != claims.stretch) glances_begin_stretch(site);
   if (site->needs_claims || end > all->written_bytes || uses_clash(use, all->claimed) ||
-      kind == ACCESS_UPDATE || (kind == ACCESS_WRITE && key == KEY_OF_SEVERAL)) {
+      (use == USE_STORES && key == KEY_OF_SEVERAL)) {
     if (uses_clash(use, all->glanced)) glances_blame(all->glancer);
     all->claimed |= use;
     return false;

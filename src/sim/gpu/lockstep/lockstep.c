@@ -20,6 +20,7 @@
 #include "sim/gpu/lockstep/claims.h"
 #include "sim/gpu/lockstep/hooks.h"
 #include "sim/gpu/lockstep/ledger.h"
+#include "sim/gpu/lockstep/walks.h"
 #include "sim/gpu/warps.h"
 #include "sim/gpu/watchdog.h"
 
@@ -145,6 +146,7 @@ static void serve(void) {
     const kernel_launch *launch = &gpu_now.kernel->launch;
     launch->kernel->run_warp(launch->closure, &warp_now->indices, warp_now->lanes);
     gpu_now.idle_ticks = 0;
+    if (warp_now == warps + warp_count - 1) walks_keep();
     meet_at(NULL);
   }
 }
@@ -170,6 +172,7 @@ static void make_warps(unsigned threads) {
 
 static void undo(void) {
   claims_undo();
+  walks_undo();
   ledger_undo();
   arithmetic_undo_block();
   for (size_t i = 0; i < warp_count; i++) make_fiber(&warps[i]);

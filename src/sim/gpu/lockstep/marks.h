@@ -18,9 +18,8 @@ SIM_INLINE bool overwrites(access_form form) {
   return form.kind == ACCESS_WRITE || form.kind == ACCESS_SIGNAL;
 }
 
-SIM_INLINE void claim_piece(access_form form, const access_site *site, size_t word, uint64_t bytes,
+SIM_INLINE void claim_piece(access_form form, const access_site *site, claim *on, uint64_t bytes,
                             claim_key key) {
-  claim *on = claim_on(site, word);
   if (!form.is_global && form.kind != ACCESS_WRITE) require(!(bytes & ~on->saved));
   if (form.kind == ACCESS_READ) claim_read(on, bytes, key);
   if (form.kind == ACCESS_WRITE) claim_write(on, bytes, key, claims_may_follow_read(site));
@@ -37,7 +36,7 @@ SIM_INLINE void mark_touched(access_form form, const access_site *site, size_t w
 
 SIM_INLINE void mark_piece(access_form form, const access_site *site, size_t word, uint64_t bytes,
                            claim_key key) {
-  if (form.is_claimed) claim_piece(form, site, word, bytes, key);
+  if (form.is_claimed) claim_piece(form, site, claim_on(site, word), bytes, key);
   if (form.is_global) mark_touched(form, site, word, bytes);
 }
 
@@ -90,22 +89,6 @@ SIM_INLINE void mark_strided(access_form form, const access_site *site, size_t o
   }
 }
 
-// A gather from an array that is only read, as in a sparse product, is the commonest. Setting
-// a byte of bits, and no word, keeps each lane from waiting for the one before.
-SIM_INLINE void mark_scattered(access_form form, const access_site *site, size_t offset,
-                               uint32_t lanes) {
-  const warp_shape *shape = site->shape;
-  if (form.is_claimed || site->written || form.bytes > 8) {
-    FOR_EACH_LANE(lane, lanes) mark_spot(form, site, offset + shape_place(shape, lane), 1U << lane);
-    return;
-  }
-  uint8_t *all = site->bits;
-  FOR_EACH_LANE(lane, lanes) {
-    const size_t at = offset + shape_place(shape, lane);
-    LEDGER_SET(all[at / 8], element_mask(at % 8, form.bytes));
-  }
-}
-
 // `offset` is that of the first lane of the site's shape.
 SIM_INLINE void mark_shape(access_form form, const access_site *site, size_t offset) {
   FOR_EACH_GROUP(group, site->shape) {
@@ -119,8 +102,30 @@ SIM_INLINE void mark_shape(access_form form, const access_site *site, size_t off
     else if (group->kind == GROUP_STRIDED)
       mark_strided(form, site, start, group);
     else
-      mark_scattered(form, site, offset, group->lanes);
+      FOR_EACH_LANE(lane, group->lanes)
+        mark_spot(form, site, offset + shape_place(site->shape, lane), 1U << lane);
   }
+}
+
+// Returns the lanes that may be the first of the kernel on their elements. In a histogram, few are.
+SIM_INLINE uint32_t mark_atomics(access_form form, const access_site *site, size_t offset) {
+  const warp_shape *shape = site->shape;
+  if (!shape->is_scattered || form.kind != ACCESS_UPDATE) {
+    mark_shape(form, site, offset);
+    return shape->lanes;
+  }
+  uint32_t fresh = 0;
+  FOR_EACH_LANE(lane, shape->lanes) {
+    const size_t at = offset + shape_place(shape, lane);
+    const uint64_t bytes = element_mask(at, form.bytes);
+    claim *on = claim_on(site, at / WORD_BYTES);
+    if (claim_has_family(on, bytes)) continue;
+    claim_piece(form, site, on, bytes, KEY_OF_SEVERAL);
+    if (!form.is_global || !(bytes & ~on->updated_by_blocks)) continue;
+    mark_touched(form, site, at / WORD_BYTES, bytes);
+    fresh |= 1U << lane;
+  }
+  return fresh;
 }
 
 #endif

@@ -9,45 +9,46 @@
 
 enum { WIDEST_STRIDE = WORD_BYTES / 2, FEWEST_STRIDED = 4 };
 
-static lane_group all_scattered(const warp_shape *of, uint32_t lanes) {
-  return (lane_group){GROUP_SCATTERED,    lanes,
-                      lowest_lane(lanes), (unsigned)__builtin_popcount(lanes),
-                      .start = of->start, of->end};
+// Groups are made in place, since a CPU stalls on copying members that it has only just stored.
+static void scatter_all(lane_group *made, const warp_shape *of, uint32_t lanes) {
+  made->kind = GROUP_SCATTERED;
+  made->lanes = lanes;
+  made->first = lowest_lane(lanes), made->count = (unsigned)__builtin_popcount(lanes);
+  made->start = of->start, made->end = of->end;
 }
 
 // Those lanes must have indices that rise by `slope` from each to the next.
-SIM_INLINE lane_group group_on_line(const warp_shape *of, uint32_t lanes, int32_t slope,
-                                    size_t bytes) {
+SIM_INLINE void group_on_line(lane_group *made, const warp_shape *of, uint32_t lanes, int32_t slope,
+                              size_t bytes) {
   const unsigned first = (unsigned)__builtin_ctz(lanes), stride = (unsigned)(slope * of->scale);
   const uint32_t row = lanes >> first;
   const ptrdiff_t start = (ptrdiff_t)shape_place(of, first);
-  return (lane_group){slope == 0        ? GROUP_SPOT
-                      : stride != bytes ? GROUP_STRIDED
-                      : row & (row + 1) ? GROUP_GAPPED
-                                        : GROUP_ROW,
-                      lanes,
-                      first,
-                      (unsigned)__builtin_popcount(row),
-                      stride,
-                      .start = start,
-                      start + (ptrdiff_t)((31 - (unsigned)__builtin_clz(row)) * stride + bytes)};
+  made->kind = slope == 0        ? GROUP_SPOT
+               : stride != bytes ? GROUP_STRIDED
+               : row & (row + 1) ? GROUP_GAPPED
+                                 : GROUP_ROW;
+  made->lanes = lanes;
+  made->first = first, made->count = (unsigned)__builtin_popcount(row);
+  made->stride = stride;
+  made->start = start;
+  made->end = start + (ptrdiff_t)((31 - (unsigned)__builtin_clz(row)) * stride + bytes);
 }
 
-static lane_group next_group(const warp_shape *of, uint32_t lanes, size_t bytes) {
+// Returns false if the first lanes lie on no line that is worth a group.
+static bool find_line(lane_group *made, const warp_shape *of, uint32_t lanes, size_t bytes) {
   const int32_t *apart = (const int32_t *)of->apart;
   const unsigned first = lowest_lane(lanes), second = lowest_lane(lanes & (lanes - 1));
   const int32_t rise = second < SIM_WARP_SIZE ? apart[second] - apart[first] : 0,
                 run = (int32_t)(second - first);
   const int32_t slope = rise == run ? 1 : rise / run;
-  if (rise < 0 || slope * run != rise || slope * of->scale > WIDEST_STRIDE)
-    return all_scattered(of, lanes);
+  if (rise < 0 || slope * run != rise || slope * of->scale > WIDEST_STRIDE) return false;
   const uint32_t on_line =
       lanes_on_line(apart, of->apart[first] - first * (uint32_t)slope, (uint32_t)slope);
-  lane_group made = group_on_line(of, lanes & on_line, slope, bytes);
-  if (made.kind != GROUP_STRIDED) return made;
-  made.comb = element_mask(0, bytes);
-  for (unsigned done = made.stride; done < WORD_BYTES; done *= 2) made.comb |= made.comb << done;
-  return made.count >= FEWEST_STRIDED ? made : all_scattered(of, lanes);
+  group_on_line(made, of, lanes & on_line, slope, bytes);
+  if (made->kind != GROUP_STRIDED) return true;
+  made->comb = element_mask(0, bytes);
+  for (unsigned done = made->stride; done < WORD_BYTES; done *= 2) made->comb |= made->comb << done;
+  return made->count >= FEWEST_STRIDED;
 }
 
 // The least and the greatest index lie that far from the first lane's.
@@ -66,8 +67,8 @@ static void find_groups(warp_shape *made, uint32_t lanes, int32_t first_index, s
   set_extent(made, (int64_t)least - first_index, (int64_t)most - first_index, bytes);
   lane_group *group = made->groups;
   for (; lanes; lanes ^= group++->lanes) {
-    *group = group < &made->groups[MOST_GROUPS - 1] ? next_group(made, lanes, bytes)
-                                                    : all_scattered(made, lanes);
+    if (group == &made->groups[MOST_GROUPS - 1] || !find_line(group, made, lanes, bytes))
+      scatter_all(group, made, lanes);
     made->is_scattered |= group->kind >= GROUP_STRIDED;
   }
   made->groups_end = group;
@@ -89,7 +90,7 @@ void shape_find(warp_shape *made, uint32_t lanes, const int32_t *indices, size_t
                      !(lanes & ~lanes_on_line(indices, (uint32_t)first_index - lowest, 1));
   if (made->is_one_row) {
     set_extent(made, 0, 31 - __builtin_clz(lanes >> lowest), bytes);
-    made->groups[0] = group_on_line(made, lanes, 1, bytes);
+    group_on_line(made->groups, made, lanes, 1, bytes);
     made->groups_end = made->groups + 1;
   } else {
     find_groups(made, lanes, first_index, bytes);

@@ -43,6 +43,11 @@ typedef struct warp_shape {
     size_t offset;
     uint32_t changed;  // the lanes whose stores have changed their element
   } proved;
+
+  struct {  // see walks.h
+    size_t start, bytes;
+    bool is_listed;
+  } walk;
 } warp_shape;
 
 void shape_find(warp_shape *made, uint32_t lanes, const int32_t *indices, size_t bytes);

@@ -36,7 +36,7 @@ typedef struct {
   uint64_t stretch;
   size_t written_bytes;       // before it
   unsigned glanced, claimed;  // the uses that went each way
-  uint32_t key;               // of all the glances
+  uint64_t key;               // of all the glances
   access_site *glancer;       // the last
 } array_uses;
 
