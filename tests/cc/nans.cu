@@ -14,13 +14,14 @@ static __device__ float sum_from(float start, float term, int count) {
   return start;
 }
 
-#define FOR_EACH_CASE(DO)                                                                   \
-  DO(zero / zero)                                                                           \
-  DO(infinity - infinity)                                                                   \
-  DO(sqrtf(-one))                                                                           \
-  DO(logf(-one)) DO(plus) DO(minus) DO(plus + minus) DO(one - plus * one) DO(floorf(minus)) \
-      DO(copysignf(one, zero / zero)) DO(one > zero ? minus : one + plus)                   \
-          DO(one < zero ? minus : one + plus) DO(sum_from(minus, one, (int)zero))           \
+#define FOR_EACH_CASE(DO)                                                         \
+  DO(zero / zero)                                                                 \
+  DO(infinity - infinity)                                                         \
+  DO(sqrtf(-one))                                                                 \
+  DO(logf(-one))                                                                  \
+  DO(plus) DO(minus) DO(plus + minus) DO(one - plus * one) DO(floorf(minus))      \
+      DO(copysignf(one, zero / zero)) DO(one > zero ? minus : one + plus)         \
+          DO(one < zero ? minus : one + plus) DO(sum_from(minus, one, (int)zero)) \
               DO(sum_from(minus, one, 3 * (int)one))
 
 #define COUNT(...) +1  // NOLINT(bugprone-macro-parentheses)

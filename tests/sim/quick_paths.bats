@@ -40,7 +40,7 @@ compare_paths() {
 }
 
 @test "so are those of random kernels" {
-  python3 tests/sim/write_kernels.py "${SEED:-1}" 80 >"$BATS_TEST_TMPDIR/random.cu"
+  python3 tests/sim/write_kernels.py "${SEED:-1}" 84 >"$BATS_TEST_TMPDIR/random.cu"
   build "$BATS_TEST_TMPDIR/random.cu"
-  compare_paths {0..79}
+  compare_paths {0..83}
 }
