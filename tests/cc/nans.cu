@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BLOCKS = 40, THREADS = 64, PLACES = BLOCKS * THREADS };
+enum { BLOCKS = 40, THREADS = 64, PLACES = BLOCKS * THREADS, MOST_CASES = 16 };
 
 struct operands {
   float zero, one, infinity, plus, minus;  // the last two are NaNs
@@ -14,25 +14,28 @@ static __device__ float sum_from(float start, float term, int count) {
   return start;
 }
 
-#define FOR_EACH_CASE(DO)                                                         \
-  DO(zero / zero)                                                                 \
-  DO(infinity - infinity)                                                         \
-  DO(sqrtf(-one))                                                                 \
-  DO(logf(-one))                                                                  \
-  DO(plus) DO(minus) DO(plus + minus) DO(one - plus * one) DO(floorf(minus))      \
-      DO(copysignf(one, zero / zero)) DO(one > zero ? minus : one + plus)         \
-          DO(one < zero ? minus : one + plus) DO(sum_from(minus, one, (int)zero)) \
-              DO(sum_from(minus, one, 3 * (int)one))
-
-#define COUNT(...) +1  // NOLINT(bugprone-macro-parentheses)
-enum { CASES = FOR_EACH_CASE(COUNT) };
+#define FOR_EACH_CASE(DO)              \
+  DO(zero / zero);                     \
+  DO(infinity - infinity);             \
+  DO(sqrtf(-one));                     \
+  DO(logf(-one));                      \
+  DO(plus);                            \
+  DO(minus);                           \
+  DO(plus + minus);                    \
+  DO(one - plus * one);                \
+  DO(floorf(minus));                   \
+  DO(copysignf(one, zero / zero));     \
+  DO(one > zero ? minus : one + plus); \
+  DO(one < zero ? minus : one + plus); \
+  DO(sum_from(minus, one, (int)zero)); \
+  DO(sum_from(minus, one, 3 * (int)one))
 
 __global__ void compute(const operands *all, float *out) {
   const unsigned place = blockIdx.x * blockDim.x + threadIdx.x;
   const auto [zero, one, infinity, plus, minus] = all[place];
   out += place;
-#define STORE(...) *out = __VA_ARGS__, out += PLACES;
-  FOR_EACH_CASE(STORE)
+#define STORE(...) *out = __VA_ARGS__, out += PLACES
+  FOR_EACH_CASE(STORE);
 }
 
 // Blocks run in different ways here, and must all agree.
@@ -43,17 +46,18 @@ static void print(const char *name, const unsigned *bits) {
 
 int main(void) {
   static operands given[PLACES];
-  static unsigned bits[CASES][PLACES];
+  static unsigned bits[MOST_CASES][PLACES];
   for (operands &each : given) each = {0, 1, INFINITY, nanf("5"), -nanf("6")};
   operands *all;
   float *out;
   cudaMalloc(&all, sizeof given);
   cudaMalloc(&out, sizeof bits);
+  cudaMemset(out, 0, sizeof bits);
   cudaMemcpy(all, given, sizeof given, cudaMemcpyHostToDevice);
   compute<<<BLOCKS, THREADS>>>(all, out);
   cudaMemcpy(bits, out, sizeof bits, cudaMemcpyDeviceToHost);
   int row = 0;
-#define PRINT(...) print(#__VA_ARGS__, bits[row++]);
-  FOR_EACH_CASE(PRINT)
+#define PRINT(...) print(#__VA_ARGS__, bits[row++])
+  FOR_EACH_CASE(PRINT);
   return 0;
 }

@@ -31,7 +31,7 @@ echo '| Job | Size | Plain C, s | All checks, times that | No checks | All check
 echo '|---|--:|--:|--:|--:|--:|--:|--:|'
 for sized in add:16777216 add:1000003 add:80000003 naive:528 summing:528 tiled:528 reduction:10000019 scan:5000011 \
   histogram:10000019 stencil:1500 transpose:3000 bodies:5003 sparse:300007 sort:131072 rows:4001 shuffles:10000019 blur:2001 \
-  host_loop:5000011; do
+  clusters:500009 particles:1000003 merge:1000003 host_loop:5000011; do
   job "${sized%:*}" "${sized#*:}"
 done
 

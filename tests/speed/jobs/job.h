@@ -27,11 +27,13 @@ static inline void *allocate(int count, size_t item_bytes) {
 
 // The plain loops stay out of line, so that the compiler cannot merge them with the filling.
 #ifdef __CUDACC__
+#define EITHER static inline __device__
 #define PLACE ((int)(blockIdx.x * blockDim.x + threadIdx.x))
 #define RUN(kernel, count, ...)                                                   \
   (kernel<<<(unsigned)((count) + THREADS - 1) / THREADS, THREADS>>>(__VA_ARGS__), \
    cudaDeviceSynchronize())
 #else
+#define EITHER static inline
 #define PLAIN __attribute__((noinline)) static void
 #define RUN(kernel, count, ...) kernel(__VA_ARGS__)
 #endif

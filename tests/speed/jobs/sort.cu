@@ -1,11 +1,7 @@
 // A bitonic sort, a launch for each step. Its size must be a power of two.
 #include "job.h"
 
-#ifndef __CUDACC__
-#define __device__
-#endif
-
-static inline __device__ void order_pair(int *values, int i, int run, int gap) {
+EITHER void order_pair(int *values, int i, int run, int gap) {
   const int other = i ^ gap;
   if (other < i || (values[i] > values[other]) != ((i & run) == 0)) return;
   const int kept = values[i];

@@ -2,7 +2,7 @@
 //
 //   step     as steps.h has it for one thread
 //   shape    how the lanes' addresses lie, which must all be within the site's region
-//   mark     the bytes, unless the warp has just made this very access
+//   mark     the bytes, unless a glance or a walk will do, or the warp has just made this access
 //   count    the pages' bytes, and any visit that is new
 //   move     the values
 //
@@ -15,58 +15,6 @@
 #include "sim/gpu/lockstep/pages.h"
 #include "sim/gpu/lockstep/walks.h"
 #include "sim/gpu/polling.h"
-
-extern char gathered[SIM_WARP_SIZE * 16];
-
-// Values ------------------------------------------------------------------------------------------
-
-// Returns the memory itself if the lanes' values lie there as in an array.
-SIM_INLINE const char *load(access_form form, const access_site *site, size_t offset) {
-  const warp_shape *shape = site->shape;
-  const size_t row = offset - shape->groups[0].first * form.bytes;
-  if (shape->is_one_row && row <= offset && row + SIM_WARP_SIZE * form.bytes <= site->room)
-    return (const char *)(site->start + row);
-  shape_gather(shape, site->start + offset, gathered, form.bytes);
-  return gathered;
-}
-
-SIM_INLINE uint32_t changing_lanes(access_form form, const access_site *site, size_t offset,
-                                   const char *values, uint32_t among, bool is_first) {
-  const uint32_t same = among & ~lanes_that_differ(load(form, site, offset), values, form.bytes);
-  const bool may_be_unwritten = is_first && site->written && same;
-  return (among ^ same) | (may_be_unwritten ? unwritten_lanes(site, offset, same, form.bytes) : 0);
-}
-
-SIM_INLINE void see_changes(access_form form, const access_site *site, size_t offset,
-                            const char *values, bool is_first) {
-  warp_shape *shape = site->shape;
-  const uint32_t unchanged = shape->lanes & ~shape->proved.changed;
-  if (!unchanged) return;
-  const uint32_t changing = changing_lanes(form, site, offset, values, unchanged, is_first);
-  mark_changed(form, site, offset, changing);
-  shape->proved.changed |= changing;
-}
-
-// For a site whose threads are known to store over each other, as when many raise one flag.
-SIM_INLINE void mark_contended(access_form form, const access_site *site, size_t offset,
-                               const char *values) {
-  const uint32_t lanes = site->shape->lanes;
-  const uint32_t changing = changing_lanes(form, site, offset, values, lanes, true);
-  mark_changed(form, site, offset, changing);
-  const lane_group *first = site->shape->groups;
-  const uint32_t alike = first->kind == GROUP_SPOT ? first->lanes & ~changing : 0;
-  FOR_EACH_LANE(lane, lanes ^ (alike & (alike - 1))) {
-    const size_t at = offset + shape_place(site->shape, lane), word = at / WORD_BYTES;
-    if (changing >> lane & 1) {
-      mark_spot(form, site, at, 1U << lane);
-      continue;
-    }
-    claim_restate(claim_on(site, word), element_mask(at, form.bytes), site->follows_own_read);
-    mark_touched(form, site, word, element_mask(at, form.bytes));
-  }
-}
-
-// An access ---------------------------------------------------------------------------------------
 
 // Gives the site its shape, and returns the first lane's offset.
 SIM_INLINE size_t fit(access_form form, const access_site *site, uint32_t lanes, size_t base,
@@ -151,7 +99,7 @@ SIM_INLINE const char *see_plain(access_form form, access_site *site, warp_acces
     if (marks) mark_shape(form, site, offset);
   }
   if (form.is_global) count_shape(form, site, when, offset);
-  if (form.kind == ACCESS_READ) return load(form, site, offset);
+  if (form.kind == ACCESS_READ) return site_values(site, offset, form.bytes);
   shape_scatter(site->shape, site->start + offset, (const char *)made.extra, form.bytes);
   return NULL;
 }

@@ -1,8 +1,9 @@
-// Between two barriers, each byte that a block touches must be one of three things:
+// Between two barriers, each byte that a block touches must be one of four things:
 //
 //   one thread's own       which may read and write it, and pass it on at an exchange in its warp
 //   crowded                several threads read it, and none writes
 //   updated                only atomics touch it, in the threads' order or in one that is as good
+//   restated               threads store what it holds already
 //
 // What earlier blocks have done to it must agree with that too. Then there is no race, and the
 // order of the threads changes no value. Anything else may be harmless, but is for races/ to judge.

@@ -86,8 +86,8 @@ void claim_save(claim *of);
 
 SIM_INLINE void claim_begin_stretch(claim *of) {
   of->first_spell = claims.spell;
-  of->by_others =
-      (byte_uses){of->by_blocks.read, of->by_blocks.written};  // they may be just stored
+  of->by_others.read = of->by_blocks.read;  // one by one: a wide load would await their stores
+  of->by_others.written = of->by_blocks.written;
   of->updated = of->updated_by_blocks;
   of->atomics.updated = 0;
   of->by_warp = (byte_uses){0};
@@ -134,7 +134,10 @@ SIM_INLINE uint64_t claim_take(claim *of, uint64_t bytes, claim_key key) {
   for (size_t i = of->holder_count; others && i-- > 0;)
     if (of->keys[i] == key) others &= ~of->held[i];
   if (others) others = claim_held_by_others(of, others, key);
-  if (fresh && of->holder_count < MOST_HOLDERS) {
+  if (!fresh) return others;
+  if (of->holder_count > 0 && of->keys[of->holder_count - 1] == key) {  // a struct's next member
+    of->held[of->holder_count - 1] |= fresh;
+  } else if (of->holder_count < MOST_HOLDERS) {
     of->keys[of->holder_count] = key;
     of->held[of->holder_count++] = fresh;
   }

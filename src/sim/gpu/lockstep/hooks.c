@@ -5,8 +5,6 @@
 #include "sim/gpu/lockstep/access.h"
 #include "sim/gpu/shared.h"
 
-_Alignas(64) char gathered[];
-
 static const void *see_each_cohort(access_site *site, uint32_t lanes, uintptr_t base,
                                    const int32_t *indices, uint64_t extra) {
   static _Alignas(64) char joined[sizeof gathered];

@@ -9,6 +9,8 @@
 
 enum { WIDEST_STRIDE = WORD_BYTES / 2, FEWEST_STRIDED = 4 };
 
+_Alignas(64) char gathered[];
+
 // Groups are made in place, since a CPU stalls on copying members that it has only just stored.
 static void scatter_all(lane_group *made, const warp_shape *of, uint32_t lanes) {
   made->kind = GROUP_SCATTERED;

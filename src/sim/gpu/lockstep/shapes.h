@@ -74,7 +74,7 @@ SIM_INLINE size_t shape_place(const warp_shape *shape, size_t lane) {
 #define FOR_EACH_GROUP(each, shape) \
   for (const lane_group *(each) = (shape)->groups; (each) < (shape)->groups_end; (each)++)
 
-// Both take the first lane's address, and an array of the lanes' values.
+// This and shape_scatter take the first lane's address, and an array of the lanes' values.
 SIM_INLINE void shape_gather(const warp_shape *shape, uintptr_t address, char *to, size_t bytes) {
   if (shape->is_scattered) {
 #pragma GCC unroll 8
@@ -89,6 +89,18 @@ SIM_INLINE void shape_gather(const warp_shape *shape, uintptr_t address, char *t
     else
       lanes_fill(to, from, group->lanes, bytes);
   }
+}
+
+extern char gathered[SIM_WARP_SIZE * 16];
+
+// What the lanes of the site's shape would load: the memory itself, if it lies as in an array.
+SIM_INLINE const char *site_values(const access_site *site, size_t offset, size_t bytes) {
+  const warp_shape *shape = site->shape;
+  const size_t row = offset - shape->groups[0].first * bytes;
+  if (shape->is_one_row && row <= offset && row + SIM_WARP_SIZE * bytes <= site->room)
+    return (const char *)(site->start + row);
+  shape_gather(shape, site->start + offset, gathered, bytes);
+  return gathered;
 }
 
 SIM_INLINE void shape_scatter(const warp_shape *shape, uintptr_t address, const char *from,
