@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times whole simulated programs beside plain C loops, and then the commands that users wait for.
-# Each time is the median of five runs, and a command's of three. Usage: bench.sh BUILD
+# Each figure is a median: of nine rounds, of a peer's five runs or of a command's three. Usage: bench.sh BUILD
 set -euo pipefail
 build=$(realpath "$1") project=$PWD
 umlab=$build/bin/umlab jobs=$project/tests/speed/jobs
@@ -19,12 +19,18 @@ peak_mib() {
   echo $(($(<peak) / 1024))
 }
 
+# A shared machine's speed drifts, so each round times all four ways, and gives ratios of its own.
 job() {
-  local plain
-  plain=$(seconds "./$1_plain" "$2")
-  printf '| %s | %s | %.3f | %.1f | %.1f | %.1f | %s | %s |\n' "$1" "$2" "$plain" \
-    "$(jq -n "$(seconds "./$1" "$2") / $plain")" "$(jq -n "$(UMLAB_CHECKS=0 seconds "./$1" "$2") / $plain")" \
-    "$(jq -n "$(CORES=$cores seconds "./$1" "$2") / $plain")" "$(peak_mib "./$1_plain" "$2")" "$(peak_mib "./$1" "$2")"
+  local one="taskset -c ${cores%%[-,]*}"
+  for _ in {1..9}; do
+    hyperfine --shell=none --style=none --runs 1 --export-json times.json "$one ./$1_plain $2" "$one ./$1 $2" \
+      "env UMLAB_CHECKS=0 $one ./$1 $2" "taskset -c $cores ./$1 $2" >/dev/null 2>&1
+    jq -c '[.results[].median] | [.[0], .[1:][] / .[0]]' times.json
+  done | jq -sr 'transpose | map(sort[length / 2 | floor]) | @tsv' >medians
+  local plain checked unchecked shared
+  read -r plain checked unchecked shared <medians
+  printf '| %s | %s | %.3f | %.1f | %.1f | %.1f | %s | %s |\n' "$1" "$2" "$plain" "$checked" "$unchecked" "$shared" \
+    "$(peak_mib "./$1_plain" "$2")" "$(peak_mib "./$1" "$2")"
 }
 
 echo '| Job | Size | Plain C, s | All checks, times that | No checks | All checks, all cores | Plain MiB | Simulated MiB |'

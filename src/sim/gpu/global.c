@@ -188,6 +188,7 @@ static footprint_to_leave take_use(const operand *in, access_kind kind, const ke
                             .pointer = (const void *)in->of->start,
                             .address = in->of->model,
                             .line = line_of((access_site *)use->first_site, launch)};
+  footprint_forget_awaited(in->of);  // first, since one of an array of structs is large
   const byte_set bytes = touches_take(in->of, table, turn);
   sample_scale_up(&use->sample, kind, &bytes, in->uses[ACCESS_READ].first_site != NULL,
                   turn->usage.blocks, &traffic);

@@ -58,6 +58,11 @@ static void forget(allocation *in, size_t index) {
   ARRAY_REMOVE(in->footprints->kept, index);
 }
 
+void footprint_forget_awaited(allocation *in) {
+  for (size_t i = count_on(in); i-- > 0;)
+    if (threads_all_know(kept_on(in, i)->by->label.id)) forget(in, i);
+}
+
 void footprint_forget_all(allocation *in) {
   while (count_on(in) > 0) forget(in, count_on(in) - 1);
   if (in->footprints) free(in->footprints->kept.items);
@@ -262,11 +267,10 @@ void footprint_leave(work *by, allocation *in, footprint left) {
     needless_copy_see_work(in, &left.bytes, access_stores(left.kind));
   pitched_see_use(in, &left.bytes, &by->label);
   wasted_prefetch_see_use(in, &left.bytes, by->label.device);
+  footprint_forget_awaited(in);
   for (size_t i = count_on(in); i-- > 0;) {
     const kept_footprint *earlier = kept_on(in, i);
-    if (threads_all_know(earlier->by->label.id) || meet(by, &left, earlier, in) ||
-        supersedes(by, &left, earlier))
-      forget(in, i);
+    if (meet(by, &left, earlier, in) || supersedes(by, &left, earlier)) forget(in, i);
   }
   if (count_on(in) == MOST_FOOTPRINTS) forget(in, 0);
   if (!in->footprints) in->footprints = sim_zeroed(1, sizeof(footprints));

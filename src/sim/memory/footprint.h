@@ -25,6 +25,9 @@ void footprint_check_free(const allocation *freed, const work *by, place where);
 bool footprint_near(const allocation *in, size_t offset, size_t bytes, access_kind kind);
 
 void footprint_check_host(allocation *in, memory_access access);
+
+// Those of work that every thread has waited for.
+void footprint_forget_awaited(allocation *in);
 void footprint_forget_all(allocation *in);
 
 #endif

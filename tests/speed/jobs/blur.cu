@@ -1,12 +1,7 @@
 // The mean of the 25 pixels around each one of a square image.
 #include "job.h"
 
-#ifndef __CUDACC__
-#define __device__
-#endif
-
-static inline __device__ unsigned char mean_at(const unsigned char *image, int row, int column,
-                                               int n) {
+EITHER unsigned char mean_at(const unsigned char *image, int row, int column, int n) {
   int sum = 0, count = 0;
   for (int y = row - 2; y <= row + 2; y++)
     for (int x = column - 2; x <= column + 2; x++)

@@ -7,11 +7,7 @@ typedef struct {
   float x, y, z, pull;
 } body;
 
-#ifndef __CUDACC__
-#define __device__
-#endif
-
-static inline __device__ float pull_on(const body *all, int i, int n) {
+EITHER float pull_on(const body *all, int i, int n) {
   float pull = 0;
   for (int j = 0; j < n; j++) {
     const float x = all[j].x - all[i].x, y = all[j].y - all[i].y, z = all[j].z - all[i].z;
