@@ -69,7 +69,7 @@ typedef struct {
   char *text;  // preprocessed; NULL until that is needed
   source *code;
   tree *program;
-  bool had_split_brackets;
+  bool was_retyped;  // the text is no longer what clang has compiled
   char *ir;
   running_command compiling;
   command_result compiled;
@@ -118,14 +118,38 @@ static bool preprocess(unit *file, side which) {
   return result.passed || fail(result.messages, explain_missing_header(result.messages));
 }
 
+// In `extern "C"__global__`, clang takes the macro for a suffix of the string, and nvcc does not.
+static bool expand_glued_qualifiers(source *code) {
+  bool has_any = false;
+  for (token *at = code->first; at < code->end; at++) {
+    if (at[-1].kind != TOKEN_LITERAL || at[-1].text + at[-1].length != at->text ||
+        !token_is(at - 2, "extern") || !token_is_any(at, "__global__ __device__ __host__"))
+      continue;
+    g_autofree char *expanded =
+        g_strdup_printf(" __attribute__((%.*s))", (int)at->length, at->text);
+    token_replace(at, expanded);
+    has_any = true;
+  }
+  return has_any;
+}
+
+// Takes over the text.
+static void read_again(reading *into, char *text, const char *name) {
+  source_free(into->code);
+  g_free(into->text);
+  into->text = text;
+  into->code = source_read(text, name);
+}
+
 static bool read_tree(unit *file, side which) {
   reading *into = &file->sides[which];
   if (into->program) return true;
   if (!into->text && !preprocess(file, which)) return false;
-  into->had_split_brackets = join_launch_brackets(into->code);
-  if (into->had_split_brackets) {
-    source_free(into->code);
-    into->code = source_read(into->text, file->work->file);
+  into->was_retyped = expand_glued_qualifiers(into->code);
+  if (into->was_retyped) read_again(into, source_render(into->code), file->work->file);
+  if (join_launch_brackets(into->code)) {
+    into->was_retyped = true;
+    read_again(into, g_strdup(into->text), file->work->file);
   }
   g_autoptr(command) flags = job_flags_for_libclang(file->work);
   into->program = tree_parse(into->code, flags);
@@ -178,7 +202,7 @@ static void compile_respelt(unit *file, side which, const char *errors, bool mar
   if (marks_spots) mark_spots(each->program, file->work->file);
   g_autofree char *text = source_render(each->code);
   g_autofree char *path = g_strdup_printf("%s/side-%d.cui", tool_scratch_folder(), which);
-  if (!source_undo(each->code) && !each->had_split_brackets) return;
+  if (!source_undo(each->code) && !each->was_retyped) return;
   write_text(path, text);
   start_compiling(file, which, path);
 }
@@ -188,7 +212,7 @@ static bool compile_leniently(unit *file, GString *errors) {
   enum { MOST_ROUNDS = 8 };
   const reading *host = &file->sides[HOST_SIDE];
   respell(host->program, false, "");
-  const bool differs = source_undo(host->code) || host->had_split_brackets;
+  const bool differs = source_undo(host->code) || host->was_retyped;
   for (int round = 0; round < MOST_ROUNDS && (failed_side(file) || (round == 0 && differs));
        round++) {
     const size_t known = errors->len;

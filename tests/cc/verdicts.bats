@@ -55,3 +55,9 @@ END
   [[ $(cut -d: -f2,3 <<<"$output" | sort -n | xargs) == '1: note 2: warning 5: note 8: warning 9: note 10: note' ]]
   [[ $output == *'*this'* && $output == *'every byte'* ]]
 }
+
+@test "a qualifier may follow extern \"C\" with no space, as with nvcc" {
+  sed -i 's/^__global__/extern "C"&/; s/<<</<< </' my.cu
+  umcc my.cu
+  [[ $(./a.out) == '42 on'* ]]
+}
