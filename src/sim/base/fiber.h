@@ -5,6 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// For frames that are copied or abandoned, and so never clear the marks that ASan has put in them.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -15,12 +15,6 @@
 #include "sim/gpu/shared.h"
 #include "sim/gpu/stacks.h"
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
-#endif
-
 typedef struct parked_state {
   ARRAY_OF(gpu_thread *) threads;
   struct saved_shared *shared;

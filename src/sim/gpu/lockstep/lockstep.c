@@ -153,6 +153,9 @@ static void serve(void) {
 
 static void make_fiber(lockstep_warp *of) {
   if (!of->stack) of->stack = sim_map(WARP_STACK_BYTES);
+  if (of->fiber.suspended_at)
+    ASAN_UNPOISON_MEMORY_REGION(of->fiber.suspended_at, (size_t)(of->stack + WARP_STACK_BYTES -
+                                                                 (char *)of->fiber.suspended_at));
   of->fiber =
       fiber_on_stack(serve, of->stack, WARP_STACK_BYTES - (size_t)(of - warps) * STAGGER_BYTES);
 }
