@@ -96,10 +96,6 @@ static void define_division(value division, bool is_signed) {
   LLVMSetOperand(division, 1, choose(overflows, constant_like(by, 1), by));
 }
 
-static bool is_real(value any) {
-  return ir_is_kind(any, LLVMFloatTypeKind) || ir_is_kind(any, LLVMDoubleTypeKind);
-}
-
 // Whether it calls one of those, as the C library or as LLVM names them.
 static bool calls(value any, const char *names) {
   if (!ir_callee(any) || !LLVMIsDeclaration(ir_callee(any))) return false;

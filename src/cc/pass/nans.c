@@ -24,7 +24,7 @@ static bool passes_on(value any) {
 }
 
 static bool computes_real(value any) {
-  if (!is_float(any) && !ir_is_kind(any, LLVMDoubleTypeKind)) return false;
+  if (!is_real(any)) return false;
   return LLVMIsABinaryOperator(any) || ir_opcode(any) == LLVMFNeg ||
          (calls_maths(any) && !matches("copysign", ir_callee_name(any)));
 }

@@ -90,6 +90,10 @@ bool is_shared(value address) {
                                          g_str_equal(ir_name(base), "umsim_dynamic_shared"));
 }
 
+bool is_real(value any) {
+  return ir_is_kind(any, LLVMFloatTypeKind) || ir_is_kind(any, LLVMDoubleTypeKind);
+}
+
 bool calls_maths(value any) {
   const char *name = ir_callee_name(any);
   if (!ir_callee(any) || !LLVMIsDeclaration(ir_callee(any)) || LLVMTypeOf(any) == ir.none ||

@@ -139,6 +139,8 @@ void build_requirement(value holds, umsim_requirement kind, const char *name, va
 value for_free(value instruction);
 bool is_free(value instruction);
 
+bool is_real(value any);  // a float or a double
+
 // Whether it calls a function of LLVM's or of the C library that takes and gives only numbers.
 bool calls_maths(value any);
 

@@ -55,9 +55,7 @@ SIM_INLINE bool global_is_usual(const access_site *site, size_t offset, bool sto
 // Makes an access usual if it only lengthens a visit. A partner must tell of that too.
 SIM_INLINE bool global_make_usual(const access_site *site, size_t offset, bool stores) {
   if (global_is_usual(site, offset, stores)) return true;
-  if (is_partner ||
-      (steps_advance(&gpu_now.steps, site->burst, stores) && steps_go_is_over(&gpu_now.steps)))
-    return false;
+  if (is_partner || steps_must_make_way(&gpu_now.steps, site->burst, stores)) return false;
   return touches_lengthen_last(&site->pages[offset / PAGING_PAGE_BYTES],
                                steps_next(&gpu_now.steps, site->burst, stores));
 }

@@ -56,9 +56,14 @@ SIM_INLINE bool steps_go_is_over(const thread_steps *of) {
   return of->step >= of->yield_step;
 }
 
-// Whether the thread must let others run before the access. If so, its burst has been ended.
+// Whether the thread must let others run before the access.
+SIM_INLINE bool steps_must_make_way(const thread_steps *of, uint64_t last_burst, bool stores) {
+  return steps_go_is_over(of) && steps_advance(of, last_burst, stores);
+}
+
+// Likewise. If so, its burst has been ended.
 SIM_INLINE bool steps_end_go(thread_steps *of, uint64_t last_burst, bool stores) {
-  if (!steps_go_is_over(of) || !steps_advance(of, last_burst, stores)) return false;
+  if (!steps_must_make_way(of, last_burst, stores)) return false;
   if (!stores) steps_await_loads(of);
   return true;
 }
